@@ -1,0 +1,49 @@
+package result
+
+import (
+	"slices"
+	"time"
+)
+
+// A Run is everything that one execution of a suite found.
+type Run struct {
+	Started time.Time `json:"started,omitzero"`
+	Seconds float64   `json:"seconds"`
+	// Command is the user's test command, and Directory where it ran, relative to the workspace.
+	Command   string    `json:"command,omitempty"`
+	Directory string    `json:"directory,omitempty"`
+	Tests     []Test    `json:"tests"`
+	Problems  []Problem `json:"problems"`
+	// ClosedGates are the limits on the whole suite that the run went past.
+	ClosedGates []Gate `json:"closed_gates,omitempty"`
+	// Warnings change no verdict.
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// A Problem is something that broke and belongs to no test, such as a build
+// error. Any problem keeps a run from passing.
+type Problem struct {
+	Kind  Kind   `json:"kind"`
+	Suite string `json:"suite,omitempty"`
+	// Message is one line; Output is the head and tail of the evidence.
+	Message string `json:"message"`
+	Output  string `json:"output,omitempty"`
+}
+
+// A Gate is a limit on the whole suite, named after the input that set it.
+type Gate struct {
+	Name    string `json:"name"`
+	Message string `json:"message"`
+}
+
+// Verdict is [Passed], [Failed] or [Errored]. A run in which no test was
+// executed has a problem that says so; see package ledger.
+func (r Run) Verdict() Status {
+	switch {
+	case len(r.ClosedGates) > 0, slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Status == Failed }):
+		return Failed
+	case len(r.Problems) > 0, slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Status.Red() }):
+		return Errored
+	}
+	return Passed
+}

@@ -1,0 +1,69 @@
+package result
+
+import "slices"
+
+// Status is the verdict on one test, over all of its attempts.
+type Status string
+
+// A Flaky test passed after it had failed; a Failed one never met its
+// assertions; an Errored one was stopped by a system error.
+const (
+	Passed  Status = "passed"
+	Flaky   Status = "flaky"
+	Failed  Status = "failed"
+	Errored Status = "errored"
+	Skipped Status = "skipped"
+)
+
+// Red reports whether a test with this status keeps its run from passing.
+func (s Status) Red() bool { return s != Passed && s != Flaky && s != Skipped }
+
+// A Test is a list of attempts, in the order they were launched, and the
+// status that the retry policy gave them.
+type Test struct {
+	// Suite is the Go package or the test file.
+	Suite    string    `json:"suite"`
+	Name     string    `json:"name"`
+	Status   Status    `json:"status"`
+	Attempts []Attempt `json:"attempts"`
+	// MaxAttempts is how many attempts the test was allowed; 0 if unknown.
+	MaxAttempts int `json:"max_attempts,omitempty"`
+	// Stopped says why a red test got no further attempt, unless it simply used them all.
+	Stopped string `json:"stopped,omitempty"`
+	// Reproduce is a shell command that runs this test alone. Only tests with a failure have one.
+	Reproduce string `json:"reproduce,omitempty"`
+}
+
+// Retries returns the attempts that followed the test's first failure.
+func (t Test) Retries() []Attempt {
+	first := slices.IndexFunc(t.Attempts, Attempt.Broke)
+	if first < 0 {
+		return nil
+	}
+	return t.Attempts[first+1:]
+}
+
+// PassedOn is the number of the first attempt that passed, from 1, or 0 if none did.
+func (t Test) PassedOn() int {
+	return 1 + slices.IndexFunc(t.Attempts, func(a Attempt) bool { return a.Outcome == OutcomePassed })
+}
+
+// LastFailure returns the latest attempt that failed or errored: for a red
+// test, the one that explains its status.
+func (t Test) LastFailure() (Attempt, bool) {
+	for _, a := range slices.Backward(t.Attempts) {
+		if a.Broke() {
+			return a, true
+		}
+	}
+	return Attempt{}, false
+}
+
+// Seconds is the time that all attempts took together.
+func (t Test) Seconds() float64 {
+	total := 0.0
+	for _, a := range t.Attempts {
+		total += a.Seconds
+	}
+	return total
+}

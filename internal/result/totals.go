@@ -1,0 +1,76 @@
+package result
+
+// Totals are the counts behind the outputs and every report's headline.
+type Totals struct {
+	Tests int
+	// Passed includes Flaky.
+	Passed, Flaky, Failed, Errored, Skipped int
+	// Attempts leaves out tests that were skipped.
+	Attempts int
+	// Retried counts tests that ran again after failing; Retries and
+	// RetrySeconds are what that cost.
+	Retried, Retries int
+	RetrySeconds     float64
+	// FirstAttemptPasses counts tests whose first attempt passed, whatever came after.
+	FirstAttemptPasses int
+	// PassedOn[i] counts the passing tests whose first pass was attempt i+1.
+	PassedOn []int
+}
+
+// Count adds up tests.
+func Count(tests []Test) Totals {
+	totals := Totals{Tests: len(tests)}
+	for _, test := range tests {
+		totals.add(test)
+	}
+	return totals
+}
+
+func (t *Totals) add(test Test) {
+	switch test.Status {
+	case Skipped:
+		t.Skipped++
+		return
+	case Passed:
+		t.Passed++
+	case Flaky:
+		t.Passed++
+		t.Flaky++
+	case Failed:
+		t.Failed++
+	default:
+		t.Errored++
+	}
+	t.Attempts += len(test.Attempts)
+	if retries := test.Retries(); len(retries) > 0 {
+		t.Retried++
+		t.Retries += len(retries)
+		t.RetrySeconds += Test{Attempts: retries}.Seconds()
+	}
+	on := test.PassedOn()
+	if on == 1 {
+		t.FirstAttemptPasses++
+	}
+	if on > 0 && !test.Status.Red() {
+		for len(t.PassedOn) < on {
+			t.PassedOn = append(t.PassedOn, 0)
+		}
+		t.PassedOn[on-1]++
+	}
+}
+
+// Executed counts the tests that were not skipped. Rates are fractions of it.
+func (t Totals) Executed() int { return t.Tests - t.Skipped }
+
+// RetryRate is the share of tests that ran again after failing.
+func (t Totals) RetryRate() float64 { return t.share(t.Retried) }
+
+// FirstAttemptPassRate is the share of tests whose first attempt passed.
+func (t Totals) FirstAttemptPassRate() float64 { return t.share(t.FirstAttemptPasses) }
+
+func (t Totals) share(n int) float64 {
+	if t.Executed() == 0 {
+		return 0
+	}
+	return float64(n) / float64(t.Executed())
+}
