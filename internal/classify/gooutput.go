@@ -1,0 +1,173 @@
+package classify
+
+import (
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+const (
+	// keptBytes is how much of each end of a long entry is kept, and keptLine
+	// how much of each end of one line, so that no line crowds out the others.
+	keptBytes = 8 << 10
+	keptLine  = 2 << 10
+	// keptEntries is how many entries are kept from each end of the output. As
+	// many failures again are kept from between them.
+	keptEntries = 64
+	// indent is what go puts before an entry, and once more before its further lines.
+	indent = "    "
+)
+
+// GoOutput collects the entries that one Go test printed, in bounded memory.
+// The zero value is ready to use.
+type GoOutput struct {
+	first    []Entry
+	failures []Entry
+	// last is a ring, whose oldest element is at index oldest.
+	last   []Entry
+	oldest int
+	// broke is the first system error for which failures had no room.
+	broke []Entry
+
+	// open is the entry that may still get lines; its Text is in body.
+	open Entry
+	body clippedText
+	// depth is the indentation of the open entry, or 0 if there is none.
+	depth int
+}
+
+// Add takes one whole line of output, without its newline. An entry has the
+// level of its first line.
+func (o *GoOutput) Add(line string, level Level) {
+	if !strings.HasPrefix(line, indent) {
+		return
+	}
+	line = strings.TrimSuffix(line, "\r")
+	depth := len(line) - len(strings.TrimLeft(line, " "))
+	// Indented raw output can pass for an entry, and must not swallow a real one.
+	if o.depth > 0 && depth >= o.depth+len(indent) {
+		o.body.addLine(line[o.depth+len(indent):])
+		return
+	}
+	entry, ok := parseEntry(line[depth:])
+	if !ok || depth%len(indent) != 0 {
+		return
+	}
+	if o.depth > 0 {
+		o.keep(o.current())
+	}
+	o.body.reset()
+	o.body.addLine(entry.Text)
+	o.open, o.depth = Entry{File: strings.Clone(entry.File), Line: entry.Line, Level: level}, depth
+}
+
+// Entries returns the entries so far, in order. Of very many it returns the
+// first, the last and the failures between them.
+func (o *GoOutput) Entries() []Entry {
+	if o.depth == 0 {
+		return nil
+	}
+	return slices.Concat(o.first, o.failures, o.broke, o.last[o.oldest:], o.last[:o.oldest], []Entry{o.current()})
+}
+
+func (o *GoOutput) current() Entry {
+	entry := o.open
+	entry.Text = o.body.String()
+	return entry
+}
+
+func (o *GoOutput) keep(entry Entry) {
+	switch {
+	case len(o.first) < keptEntries:
+		o.first = append(o.first, entry)
+	case len(o.last) < keptEntries:
+		o.last = append(o.last, entry)
+	default:
+		o.keepIfFailure(o.last[o.oldest])
+		o.last[o.oldest] = entry
+		o.oldest = (o.oldest + 1) % keptEntries
+	}
+}
+
+func (o *GoOutput) keepIfFailure(entry Entry) {
+	switch {
+	case o.broke != nil || !entry.IsFailure():
+	case len(o.failures) < keptEntries:
+		o.failures = append(o.failures, entry)
+	case entry.verdict().isSystemError():
+		o.broke = []Entry{entry}
+	}
+}
+
+// parseEntry reads "file.go:12: text". The file may be a full path, with
+// spaces or a drive letter.
+func parseEntry(line string) (Entry, bool) {
+	const longestPath = 4096
+	const suffix = ".go:"
+	end := strings.Index(line[:min(len(line), longestPath)], suffix)
+	if end <= 0 {
+		return Entry{}, false
+	}
+	file := line[:end+len(suffix)-1]
+	digits, rest, found := strings.Cut(line[end+len(suffix):], ":")
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if !found || err != nil || rest != "" && rest[0] != ' ' {
+		return Entry{}, false
+	}
+	absolute := file[0] == '/' || file[1] == ':' || strings.HasPrefix(file, `\\`)
+	if !absolute && strings.ContainsAny(file, " \t:") {
+		return Entry{}, false
+	}
+	return Entry{File: file, Line: int(number), Text: strings.TrimPrefix(rest, " ")}, true
+}
+
+// clippedText keeps the first and the last lines of a text of any length.
+type clippedText struct {
+	head, tail []byte
+	cut        bool
+}
+
+func (c *clippedText) reset() { *c = clippedText{head: c.head[:0], tail: c.tail[:0]} }
+
+func (c *clippedText) addLine(line string) {
+	if len(c.tail) == 0 && len(c.head)+min(len(line), 2*keptLine) < keptBytes {
+		c.head = appendLine(c.head, line)
+		return
+	}
+	c.tail = appendLine(c.tail, line)
+	if len(c.tail) > 2*keptBytes {
+		c.tail, c.cut = append(c.tail[:0], lastLines(c.tail)...), true
+	}
+}
+
+func (c *clippedText) String() string {
+	gap, tail := "", lastLines(c.tail)
+	if c.cut || len(tail) < len(c.tail) {
+		gap = text.Ellipsis + "\n"
+	}
+	return strings.TrimSuffix(string(c.head)+gap+string(tail), "\n")
+}
+
+// lastLines returns the whole lines within the last keptBytes of lines.
+func lastLines(lines []byte) []byte {
+	if len(lines) <= keptBytes {
+		return lines
+	}
+	_, rest, _ := bytes.Cut(lines[len(lines)-keptBytes:], []byte("\n"))
+	return rest
+}
+
+func appendLine(lines []byte, line string) []byte {
+	if len(line) > 2*keptLine {
+		lines = append(lines, text.Clip(line, keptLine)...)
+		line = line[len(line)-keptLine:]
+		for skipped := 1; skipped < utf8.UTFMax && !utf8.RuneStart(line[0]); skipped++ {
+			line = line[1:]
+		}
+	}
+	return append(append(lines, line...), '\n')
+}

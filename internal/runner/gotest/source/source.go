@@ -1,0 +1,71 @@
+// Package source reads a Go package's files to recover what go test does not
+// print: whether an entry was a log line or a failure, and whether a test stops
+// early when one of its subtests fails.
+//
+// It parses without type checking, so it needs neither the package's
+// dependencies nor its build tags, and answers "unknown" when in doubt.
+package source
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A Package is what the files of one directory say about their tests. It is
+// safe for concurrent use.
+type Package struct {
+	dir string
+	// calls are by the file's base name.
+	calls map[string][]call
+	// functions has functions and methods by their bare name. Build tags and
+	// receivers can give one name several bodies.
+	functions map[string][]*ast.FuncDecl
+	values    testValues
+}
+
+// Load reads the Go files in dir. Nothing is known about a file that cannot be
+// read or parsed.
+func Load(dir string) *Package {
+	p := &Package{dir: dir, calls: map[string][]call{}, functions: map[string][]*ast.FuncDecl{}}
+	entries, _ := os.ReadDir(dir)
+	positions := token.NewFileSet()
+	var files []*ast.File
+	for _, entry := range entries {
+		if !strings.HasSuffix(entry.Name(), ".go") {
+			continue
+		}
+		file, err := parser.ParseFile(positions, filepath.Join(dir, entry.Name()), nil, parser.SkipObjectResolution)
+		if err == nil {
+			files = append(files, file)
+		}
+	}
+	p.values = findTestValues(files)
+	for _, file := range files {
+		p.calls[filepath.Base(positions.File(file.Pos()).Name())] = findCalls(positions, file, p.values)
+		for _, declaration := range file.Decls {
+			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
+				p.functions[function.Name.Name] = append(p.functions[function.Name.Name], function)
+			}
+		}
+	}
+	return p
+}
+
+// calleeName is the bare name of the function or method that a call names.
+func calleeName(callee ast.Expr) string {
+	switch callee := ast.Unparen(callee).(type) {
+	case *ast.Ident:
+		return callee.Name
+	case *ast.SelectorExpr:
+		return callee.Sel.Name
+	case *ast.IndexExpr:
+		return calleeName(callee.X)
+	case *ast.IndexListExpr:
+		return calleeName(callee.X)
+	}
+	return ""
+}
