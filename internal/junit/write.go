@@ -1,0 +1,192 @@
+// Package junit writes a run as JUnit XML.
+//
+// Each test is one testcase, however often it ran, and its other attempts are
+// Maven Surefire's retry elements. A testcase for each attempt would turn a
+// test that recovered red in most readers.
+package junit
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	gojunit "github.com/jstemmer/go-junit-report/v2/junit"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// Format is a dialect of JUnit XML.
+type Format string
+
+const (
+	// Annotated gives each testcase properties: its attempts, their reasons and their checks.
+	Annotated Format = "annotated"
+	// Strict leaves testcase properties out, and so passes junit-10.xsd.
+	Strict Format = "strict"
+)
+
+// runSuite names the report, and the suite for what belongs to no other.
+const runSuite = "llm-e2e"
+
+// testsuite shadows the library's list of testcases, whose type has neither
+// properties nor retry elements.
+type testsuite struct {
+	XMLName xml.Name `xml:"testsuite"`
+	gojunit.Testsuite
+	Testcases []testcase `xml:"testcase"`
+}
+
+// A suite is the part of a run that becomes one testsuite element.
+type suite struct {
+	name     string
+	tests    []result.Test
+	problems []result.Problem
+	gates    []result.Gate
+}
+
+// Write writes run to w, one suite at a time. Problems become testcases with
+// an error and closed gates testcases with a failure, so that no reader shows
+// a red run as green. The XML is well-formed whatever the run's strings hold.
+func Write(w io.Writer, run result.Run, format Format) error {
+	if format != Annotated && format != Strict {
+		return fmt.Errorf("unknown JUnit format %q; use %s", format, text.Or([]Format{Annotated, Strict}))
+	}
+	if err := encode(w, run, format); err != nil {
+		return fmt.Errorf("write JUnit: %w", err)
+	}
+	return nil
+}
+
+func encode(w io.Writer, run result.Run, format Format) error {
+	if _, err := io.WriteString(w, xml.Header); err != nil {
+		return err
+	}
+	encoder := xml.NewEncoder(w)
+	encoder.Indent("", "  ")
+	root := rootElement(run)
+	if err := encoder.EncodeToken(root); err != nil {
+		return err
+	}
+	for id, s := range splitBySuite(run) {
+		if err := encoder.Encode(s.element(id, run.Started, format)); err != nil {
+			return err
+		}
+	}
+	if err := encoder.EncodeToken(root.End()); err != nil {
+		return err
+	}
+	if err := encoder.Close(); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, "\n")
+	return err
+}
+
+// rootElement has no count of skipped tests, which junit-10.xsd rejects here.
+func rootElement(run result.Run) xml.StartElement {
+	totals := result.Count(run.Tests)
+	attr := func(name, value string) xml.Attr { return xml.Attr{Name: xml.Name{Local: name}, Value: value} }
+	return xml.StartElement{Name: xml.Name{Local: "testsuites"}, Attr: []xml.Attr{
+		attr("name", runSuite),
+		attr("tests", strconv.Itoa(totals.Tests+len(run.Problems)+len(run.ClosedGates))),
+		attr("failures", strconv.Itoa(totals.Failed+len(run.ClosedGates))),
+		attr("errors", strconv.Itoa(totals.Errored+len(run.Problems))),
+		attr("time", seconds(run.Seconds)),
+	}}
+}
+
+// splitBySuite keeps suites in the order of their first appearance.
+func splitBySuite(run result.Run) []*suite {
+	var suites []*suite
+	byName := map[string]*suite{}
+	find := func(name string) *suite {
+		name = text.Clean(name)
+		if byName[name] == nil {
+			byName[name] = &suite{name: name}
+			suites = append(suites, byName[name])
+		}
+		return byName[name]
+	}
+	for _, test := range run.Tests {
+		s := find(test.Suite)
+		s.tests = append(s.tests, test)
+	}
+	for _, problem := range run.Problems {
+		if problem.Suite == "" {
+			problem.Suite = runSuite
+		}
+		s := find(problem.Suite)
+		s.problems = append(s.problems, problem)
+	}
+	if len(run.ClosedGates) > 0 {
+		find(runSuite).gates = run.ClosedGates
+	}
+	return suites
+}
+
+func (s *suite) element(id int, started time.Time, format Format) testsuite {
+	totals := result.Count(s.tests)
+	element := testsuite{Testsuite: gojunit.Testsuite{
+		Name:     s.name,
+		ID:       id,
+		Tests:    totals.Tests + len(s.problems) + len(s.gates),
+		Failures: totals.Failed + len(s.gates),
+		Errors:   totals.Errored + len(s.problems),
+		Skipped:  totals.Skipped,
+	}}
+	if !started.IsZero() {
+		element.SetTimestamp(started.UTC())
+	}
+	if totals.Executed() > 0 {
+		element.AddProperty("retry_rate", fmt.Sprintf("%.3f", totals.RetryRate()))
+	}
+	elapsed := 0.0
+	for _, test := range s.tests {
+		elapsed += test.Seconds()
+		element.Testcases = append(element.Testcases, fromTest(test, format))
+	}
+	element.Time = seconds(elapsed)
+	for _, problem := range s.problems {
+		element.Testcases = append(element.Testcases, fromProblem(problem))
+	}
+	for _, gate := range s.gates {
+		element.Testcases = append(element.Testcases, fromGate(gate))
+	}
+	identify(element.Testcases, s.name)
+	return element
+}
+
+// identify gives each testcase its classname and numbers any name that is
+// taken, because readers merge testcases of one name and may keep the green one.
+func identify(cases []testcase, classname string) {
+	// For each name in use, the number of its latest copy; 0 until its first.
+	copies := make(map[string]int, len(cases))
+	for _, c := range cases {
+		copies[c.Name] = 0
+	}
+	for i := range cases {
+		c := &cases[i]
+		c.Classname = classname
+		name := c.Name
+		copies[name]++
+		for copies[name] > 1 {
+			c.Name = fmt.Sprintf("%s (%d)", name, copies[name])
+			if _, taken := copies[c.Name]; !taken {
+				break
+			}
+			copies[name]++
+		}
+	}
+}
+
+// seconds writes a time as junit-10.xsd wants it: no sign, three decimals.
+func seconds(s float64) string {
+	const longest = 1e9
+	if !(s > 0) {
+		s = 0
+	}
+	return strconv.FormatFloat(min(s, longest), 'f', 3, 64)
+}

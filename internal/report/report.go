@@ -1,0 +1,209 @@
+// Package report renders a finished run for people: as the closing lines of
+// the log, as Markdown for the comment and the job summary, and as annotations.
+//
+// Every string in a run is untrusted, since result.json may come from a fork.
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// A view is a run with its tests sorted by what a reader wants to know.
+type view struct {
+	result.Run
+	totals                 result.Totals
+	failed, errored, flaky []result.Test
+	// severalSuites is set when a test's name alone may not say which one it is.
+	severalSuites bool
+}
+
+func newView(run result.Run) view {
+	v := view{Run: run, totals: result.Count(run.Tests)}
+	for _, test := range run.Tests {
+		v.severalSuites = v.severalSuites || test.Suite != run.Tests[0].Suite
+		switch {
+		case test.Status == result.Failed:
+			v.failed = append(v.failed, test)
+		case test.Status == result.Flaky:
+			v.flaky = append(v.flaky, test)
+		case test.Status.Red():
+			v.errored = append(v.errored, test)
+		}
+	}
+	return v
+}
+
+// troubled lists the tests that went wrong at least once, the worst first.
+func (v view) troubled() []result.Test { return slices.Concat(v.failed, v.errored, v.flaky) }
+
+// counts is the headline: all that keeps the run from passing, then what passed.
+func (v view) counts() string {
+	var parts []string
+	add := func(n int, phrase string) {
+		if n > 0 {
+			parts = append(parts, phrase)
+		}
+	}
+	t := v.totals
+	add(t.Failed, fmt.Sprintf("%d failed", t.Failed))
+	add(t.Errored, text.Count(t.Errored, "system error"))
+	add(len(v.Problems), text.Count(len(v.Problems), "problem"))
+	add(len(v.ClosedGates), text.Count(len(v.ClosedGates), "closed gate"))
+	if t.Executed() == 0 {
+		parts = append(parts, "no test ran")
+	}
+	add(t.Executed(), fmt.Sprintf("%d of %d passed", t.Passed, t.Executed()))
+	add(t.Skipped, fmt.Sprintf("%d skipped", t.Skipped))
+	return strings.Join(parts, ", ")
+}
+
+// retryRate is a sentence without its full stop.
+func (v view) retryRate() string {
+	t := v.totals
+	if t.Retried == 0 {
+		return "No test was retried"
+	}
+	verb := "were"
+	if t.Retried == 1 {
+		verb = "was"
+	}
+	return fmt.Sprintf("%d of %s %s retried (%s)", t.Retried, text.Count(t.Executed(), "test"), verb, text.Percent(t.RetryRate()))
+}
+
+// retryCost is a sentence with a space before it, or empty without retries.
+func (v view) retryCost() string {
+	if v.totals.Retries == 0 {
+		return ""
+	}
+	cost := " That cost " + text.Count(v.totals.Retries, "extra attempt")
+	if v.totals.RetrySeconds >= 0.001 {
+		cost += " and " + text.Seconds(v.totals.RetrySeconds)
+	}
+	return cost + "."
+}
+
+// passesByAttempt is empty unless some test first passed after attempt 1.
+func (v view) passesByAttempt() string {
+	if len(v.totals.PassedOn) < 2 {
+		return ""
+	}
+	var parts []string
+	for i, n := range v.totals.PassedOn {
+		if n > 0 || i == 0 {
+			parts = append(parts, fmt.Sprintf("attempt %d: %d", i+1, n))
+		}
+	}
+	return "Passed on " + strings.Join(parts, " · ")
+}
+
+// title names a test in plain text.
+func (v view) title(test result.Test) string {
+	if v.severalSuites && test.Suite != "" {
+		return line(test.Name, nameBytes) + " (" + line(test.Suite, nameBytes) + ")"
+	}
+	return line(test.Name, nameBytes)
+}
+
+// nameBytes is the most that is shown of a name, a suite or a path.
+const nameBytes = 200
+
+// line is untrusted text on one line of at most limit bytes.
+func line(s string, limit int) string {
+	// Cleaning shrinks text, so keep plenty, but do not clean megabytes to show a line.
+	return text.Clip(text.OneLine(text.Clip(s, 16*limit)), limit)
+}
+
+// cause is the attempt that explains a test's status. A red test that has
+// none, as when it never ran, gets a stand-in.
+func cause(test result.Test) result.Attempt {
+	// With attempts in parallel, the one that decided need not be the last.
+	decisive := result.OutcomeErrored
+	if test.Status == result.Failed {
+		decisive = result.OutcomeFailed
+	}
+	for _, attempt := range slices.Backward(test.Attempts) {
+		if test.Status.Red() && attempt.Outcome == decisive {
+			return attempt
+		}
+	}
+	if attempt, ok := test.LastFailure(); ok {
+		return attempt
+	}
+	return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: "no failing attempt was recorded"}
+}
+
+// reason says in plain text how an attempt ended.
+func reason(attempt result.Attempt, limit int) string {
+	message := line(attempt.Message, limit)
+	switch attempt.Outcome {
+	case result.OutcomePassed:
+		return "passed"
+	case result.OutcomeSkipped:
+		return labelled("skipped", message)
+	case result.OutcomeFailed:
+		return cmp.Or(message, result.Assertion.Label())
+	}
+	return labelled(attempt.Kind.Label(), message)
+}
+
+func labelled(label, message string) string {
+	if message == "" {
+		return label
+	}
+	return label + ": " + message
+}
+
+// story says in a few words how a troubled test's attempts went.
+func story(test result.Test) string {
+	n, broken := len(test.Attempts), 0
+	for _, attempt := range test.Attempts {
+		if attempt.Broke() {
+			broken++
+		}
+	}
+	switch {
+	case test.Status == result.Flaky && test.PassedOn() > 1:
+		return fmt.Sprintf("passed on attempt %d", test.PassedOn())
+	case test.Status == result.Flaky:
+		return fmt.Sprintf("passed %d of %d attempts", n-broken, n)
+	case n <= 1:
+		return "not retried"
+	case test.Status == result.Failed:
+		return fmt.Sprintf("failed %d of %d attempts", broken, n)
+	}
+	return fmt.Sprintf("errored after %d attempts", n)
+}
+
+// A checkWarning is a check that failed without failing its test.
+type checkWarning struct {
+	test  result.Test
+	check result.Check
+}
+
+// checkWarnings lists each test's warnings once for each check, with the latest reason.
+func (v view) checkWarnings() []checkWarning {
+	var warnings []checkWarning
+	for _, test := range v.Tests {
+		position := map[string]int{}
+		for _, attempt := range test.Attempts {
+			for _, check := range attempt.Checks {
+				if check.Passed || check.Required {
+					continue
+				}
+				if i, seen := position[check.Name]; seen {
+					warnings[i].check = check
+					continue
+				}
+				position[check.Name] = len(warnings)
+				warnings = append(warnings, checkWarning{test, check})
+			}
+		}
+	}
+	return warnings
+}

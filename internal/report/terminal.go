@@ -1,0 +1,68 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+const (
+	// terminalEntries bounds each list, so that the verdict is not lost below them.
+	terminalEntries     = 50
+	terminalReasonBytes = 400
+)
+
+// Terminal writes the closing block of the log: what went wrong, then the
+// verdict, which thus stays on the screen. Untrusted text never starts a line,
+// but workflow commands within one are left for w to defuse.
+func Terminal(w io.Writer, run result.Run) {
+	v := newView(run)
+	var out strings.Builder
+	redTest := func(test result.Test) string {
+		entry := fmt.Sprintf("%s, %s\n      %s", v.title(test), story(test), "why: "+reason(cause(test), terminalReasonBytes))
+		if test.Stopped != "" {
+			entry += "\n      stopped: " + line(test.Stopped, terminalReasonBytes)
+		}
+		return entry
+	}
+	list(&out, "Failed assertions", v.failed, redTest)
+	list(&out, "System errors", v.errored, redTest)
+	list(&out, "Problems", v.Problems, func(problem result.Problem) string {
+		return labelled(problemTitle(problem), line(problem.Message, terminalReasonBytes))
+	})
+	list(&out, "Closed gates", v.ClosedGates, func(gate result.Gate) string {
+		return labelled(line(gate.Name, nameBytes), line(gate.Message, terminalReasonBytes))
+	})
+	list(&out, "Warnings", v.Warnings, func(warning string) string { return line(warning, 2*terminalReasonBytes) })
+	list(&out, "Checks that warned", v.checkWarnings(), func(warning checkWarning) string {
+		return v.title(warning.test) + ": " + labelled(line(warning.check.Name, nameBytes), line(warning.check.Reason, terminalReasonBytes))
+	})
+	fmt.Fprintf(&out, "\n%s: %s\n%s.%s\n", strings.ToUpper(string(v.Verdict())), v.counts(), v.retryRate(), v.retryCost())
+	if passes := v.passesByAttempt(); passes != "" {
+		out.WriteString(passes + "\n")
+	}
+	// A log that cannot be written has nowhere to say so, and changes no verdict.
+	_, _ = io.WriteString(w, out.String())
+}
+
+func list[T any](out *strings.Builder, heading string, items []T, entry func(T) string) {
+	if len(items) == 0 {
+		return
+	}
+	fmt.Fprintf(out, "\n%s:\n", heading)
+	for _, item := range items[:min(len(items), terminalEntries)] {
+		fmt.Fprintf(out, "  - %s\n", entry(item))
+	}
+	if more := len(items) - terminalEntries; more > 0 {
+		fmt.Fprintf(out, "  and %d more in result.json\n", more)
+	}
+}
+
+func problemTitle(problem result.Problem) string {
+	if problem.Suite == "" {
+		return problem.Kind.Label()
+	}
+	return problem.Kind.Label() + " in " + line(problem.Suite, nameBytes)
+}
