@@ -1,9 +1,13 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
+	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // SummaryLimit is the size for a job summary. GitHub drops one over 1 MiB whole.
@@ -13,13 +17,94 @@ const SummaryLimit = 1_000_000
 type Page struct {
 	// Limit is the most bytes that the page takes; 0 means [SummaryLimit].
 	Limit int
-	// RunURL and Commit, where known, go into the last line.
+	// RunURL and Commit go into the last line, if they are a URL and a commit's hash.
 	RunURL string
 	Commit string
 }
 
-// Markdown renders run for a comment or a job summary.
-func Markdown(run result.Run, _ Page) string {
+// The sections of a page, in order. Open ones say why the run is red; folded
+// ones get the room that is left.
+var (
+	openSections   = []func(view) section{gatesSection, problemsSection, failuresSection, errorsSection}
+	foldedSections = []func(view) section{flakySection, attemptsSection, problemOutputSection, warningsSection, reproduceSection}
+)
+
+const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.json` and `junit.xml` have the rest.\n"
+
+// Markdown renders run as GitHub-flavoured Markdown for a comment or a job
+// summary. The first two lines give the verdict and the retry rate. To keep
+// within page.Limit it drops folded detail, then shortens reasons, then drops
+// failures, and says so.
+func Markdown(run result.Run, page Page) string {
 	v := newView(run)
-	return fmt.Sprintf("### LLM e2e: %s\n**%s.**%s\n", v.counts(), v.retryRate(), v.retryCost())
+	limit := cmp.Or(page.Limit, SummaryLimit)
+	head, passes, foot := headline(v), passesLine(v), footer(v, page)
+	budget := limit - len(head) - len(passes) - len(foot) - len(shortenedNote)
+	if budget < 0 {
+		return text.Clip(head, limit)
+	}
+	open, lost := share(build(v, openSections), budget)
+	folded := ""
+	if lost != lostItems {
+		var foldedLoss loss
+		folded, foldedLoss = share(build(v, foldedSections), budget-len(open))
+		lost = max(lost, foldedLoss)
+	}
+	if lost != lostNothing {
+		foot = shortenedNote + foot
+	}
+	return head + open + passes + folded + foot
+}
+
+func build(v view, builders []func(view) section) []section {
+	sections := make([]section, len(builders))
+	for i, builder := range builders {
+		sections[i] = builder(v)
+	}
+	return sections
+}
+
+func headline(v view) string {
+	return fmt.Sprintf("### %s LLM e2e: %s\n**%s.**%s\n", icon(v.Verdict()), v.counts(), v.retryRate(), v.retryCost())
+}
+
+func icon(status result.Status) string {
+	switch status {
+	case result.Passed:
+		return "✅"
+	case result.Flaky:
+		return "🔁"
+	case result.Failed:
+		return "❌"
+	}
+	return "⚠️"
+}
+
+func passesLine(v view) string {
+	if passes := v.passesByAttempt(); passes != "" {
+		return "\n" + text.Clip(passes, 500) + "\n"
+	}
+	return ""
+}
+
+var (
+	commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+	plainURL   = regexp.MustCompile(`^https?://[\w.:/%?=#~+-]{1,500}$`)
+)
+
+func footer(v view, page Page) string {
+	var parts []string
+	if commitHash.MatchString(page.Commit) {
+		parts = append(parts, "Commit `"+page.Commit[:7]+"`")
+	}
+	if v.totals.Attempts > 0 && v.Seconds > 0 {
+		parts = append(parts, text.Count(v.totals.Attempts, "attempt")+" in "+text.Seconds(v.Seconds))
+	}
+	if plainURL.MatchString(page.RunURL) {
+		parts = append(parts, "[Full log]("+page.RunURL+")")
+	}
+	if len(parts) == 0 {
+		return ""
+	}
+	return "\n<sub>" + strings.Join(parts, " · ") + "</sub>\n"
 }

@@ -140,7 +140,11 @@ func cause(test result.Test) result.Attempt {
 
 // reason says in plain text how an attempt ended.
 func reason(attempt result.Attempt, limit int) string {
-	message := line(attempt.Message, limit)
+	return explain(attempt, line(attempt.Message, limit))
+}
+
+// explain says how an attempt ended, given its message in a form fit to show.
+func explain(attempt result.Attempt, message string) string {
 	switch attempt.Outcome {
 	case result.OutcomePassed:
 		return "passed"

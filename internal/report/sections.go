@@ -1,0 +1,222 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+func gatesSection(v view) section {
+	return each(v.ClosedGates, func(gate result.Gate, d detail) string {
+		return "- " + labelled(name(gate.Name, d), prose(gate.Message, 2*d.reason)) + "\n"
+	}).under("⛔ Closed gates")
+}
+
+func problemsSection(v view) section {
+	return each(v.Problems, func(problem result.Problem, d detail) string {
+		return "- " + labelled(problemHeading(problem, d), prose(problem.Message, 2*d.reason)) + "\n"
+	}).under("🚧 Problems outside the tests")
+}
+
+func problemHeading(problem result.Problem, d detail) string {
+	heading := "**" + problem.Kind.Label() + "**"
+	if suite := code(problem.Suite, d.name); suite != "" {
+		heading += " in " + suite
+	}
+	return heading
+}
+
+func failuresSection(v view) section {
+	return v.testTable(v.failed, "Why").under(icon(result.Failed) + " Failed assertions")
+}
+
+func errorsSection(v view) section {
+	return v.testTable(v.errored, "What broke").under(icon(result.Errored) + " System errors")
+}
+
+func flakySection(v view) section {
+	return v.testTable(v.flaky, "Why it failed").folded(fmt.Sprintf("%s %d passed after a retry", icon(result.Flaky), len(v.flaky)))
+}
+
+func (v view) testTable(tests []result.Test, whyHeading string) section {
+	return table(tests,
+		column[result.Test]{"Test", v.testCell},
+		column[result.Test]{"Attempts", attemptsCell},
+		column[result.Test]{whyHeading, whyCell},
+	)
+}
+
+func (v view) testCell(test result.Test, d detail) string {
+	if suite := code(test.Suite, d.name); v.severalSuites && suite != "" {
+		return name(test.Name, d) + "<br><sub>" + suite + "</sub>"
+	}
+	return name(test.Name, d)
+}
+
+// testLabel is [view.testCell] for a line of text.
+func (v view) testLabel(test result.Test, d detail) string {
+	if suite := code(test.Suite, d.name); v.severalSuites && suite != "" {
+		return name(test.Name, d) + " in " + suite
+	}
+	return name(test.Name, d)
+}
+
+func name(s string, d detail) string { return cmp.Or(code(s, d.name), "(no name)") }
+
+// noBreak keeps a narrow column from wrapping.
+const noBreak = "\u00a0"
+
+func attemptsCell(test result.Test, _ detail) string {
+	const mostMarks = 8
+	if n := len(test.Attempts); n <= 1 || n > mostMarks {
+		return strings.Replace(story(test), " ", noBreak, 1)
+	}
+	marks := make([]string, len(test.Attempts))
+	for i, attempt := range test.Attempts {
+		marks[i] = mark(attempt)
+	}
+	return strings.Join(marks, noBreak)
+}
+
+func mark(attempt result.Attempt) string {
+	switch attempt.Outcome {
+	case result.OutcomePassed:
+		return "✓"
+	case result.OutcomeFailed:
+		return "✗"
+	case result.OutcomeSkipped:
+		return "–"
+	}
+	return "⚠"
+}
+
+// whyCell gives one reason, and says whether the other attempts had the same:
+// a reason that never changes points at the code, and one that does at the model.
+func whyCell(test result.Test, d detail) string {
+	why := cause(test)
+	cell := reasonMarkdown(why, d)
+	broken, same := 0, 0
+	for _, attempt := range test.Attempts {
+		if attempt.Broke() {
+			broken++
+			if attempt.Message == why.Message {
+				same++
+			}
+		}
+	}
+	var notes []string
+	switch {
+	case same > 1 && same == len(test.Attempts):
+		notes = append(notes, "The same on every attempt.")
+	case broken > same:
+		notes = append(notes, text.Count(broken-same, "other attempt")+" failed differently.")
+	}
+	if stopped := prose(test.Stopped, d.reason); stopped != "" {
+		notes = append(notes, "Stopped: "+stopped)
+	}
+	if len(notes) > 0 {
+		cell += "<br><sub>" + strings.Join(notes, " ") + "</sub>"
+	}
+	return cell
+}
+
+// reasonMarkdown is [reason] with the message as code.
+func reasonMarkdown(attempt result.Attempt, d detail) string {
+	return explain(attempt, code(attempt.Message, d.reason))
+}
+
+func attemptsSection(v view) section {
+	tests := slices.DeleteFunc(v.troubled(), func(test result.Test) bool { return len(test.Attempts) == 0 })
+	return each(tests, func(test result.Test, d detail) string {
+		var out strings.Builder
+		fmt.Fprintf(&out, "\n%s %s\n\n", icon(test.Status), v.testLabel(test, d))
+		for i := range test.Attempts {
+			out.WriteString(attemptItem(test.Attempts, i, d))
+		}
+		return out.String()
+	}).folded("🔎 Each attempt's reason and output")
+}
+
+// attemptItem is an item of a list numbered like the attempts.
+func attemptItem(attempts []result.Attempt, i int, d detail) string {
+	attempt := attempts[i]
+	facts := []string{mark(attempt) + " " + reasonMarkdown(attempt, d)}
+	if attempt.File != "" && attempt.Line > 0 {
+		facts = append(facts, code(fmt.Sprintf("%s:%d", attempt.File, attempt.Line), d.name))
+	}
+	if attempt.Seconds >= 0.001 {
+		facts = append(facts, text.Seconds(attempt.Seconds))
+	}
+	block := ""
+	if i > 0 && attempt.Output != "" && attempt.Output == attempts[i-1].Output {
+		facts = append(facts, "same output")
+	} else {
+		block = output(attempt.Output, d.output)
+	}
+	number := fmt.Sprintf("%d. ", i+1)
+	var item strings.Builder
+	item.WriteString(number + strings.Join(facts, " · ") + "\n")
+	for blockLine := range strings.Lines(block) {
+		item.WriteString(strings.Repeat(" ", len(number)) + blockLine)
+	}
+	return item.String()
+}
+
+func problemOutputSection(v view) section {
+	problems := slices.DeleteFunc(slices.Clone(v.Problems), func(problem result.Problem) bool { return problem.Output == "" })
+	return each(problems, func(problem result.Problem, d detail) string {
+		return "\n" + problemHeading(problem, d) + "\n\n" + output(problem.Output, max(d.output, 2*d.reason))
+	}).folded("🚧 Output of the problems")
+}
+
+func warningsSection(v view) section {
+	checks := v.checkWarnings()
+	s := section{items: len(v.Warnings) + len(checks), item: func(i int, d detail) string {
+		if i < len(v.Warnings) {
+			return "- " + labelled("**Run**", prose(v.Warnings[i], 2*d.reason)) + "\n"
+		}
+		w := checks[i-len(v.Warnings)]
+		return "- " + v.testLabel(w.test, d) + ": " + code(labelled(w.check.Name, w.check.Reason), d.reason) + "\n"
+	}}
+	return s.folded("💬 " + text.Count(s.items, "warning"))
+}
+
+// reproduceSection gives each red test a block, and so a copy button, of its
+// own. Flaky tests get them when nothing is red.
+func reproduceSection(v view) section {
+	tests := slices.Concat(v.failed, v.errored)
+	if v.Verdict() == result.Passed {
+		tests = v.flaky
+	}
+	var commands []string
+	seen := map[string]bool{}
+	add := func(candidates ...string) {
+		if i := slices.IndexFunc(candidates, pastable); i >= 0 && !seen[candidates[i]] {
+			seen[candidates[i]] = true
+			commands = append(commands, candidates[i])
+		}
+	}
+	for _, test := range tests {
+		add(test.Reproduce, v.Command)
+	}
+	if len(v.Problems)+len(v.ClosedGates) > 0 {
+		add(v.Command)
+	}
+	s := each(commands, func(command string, _ detail) string {
+		return fence("sh", strings.TrimSpace(text.Clean(command)))
+	})
+	if directory := code(v.Directory, nameBytes); directory != "" && v.Directory != "." {
+		s.opening = "In " + directory + ":\n\n"
+	}
+	return s.folded("💻 Reproduce")
+}
+
+// pastable rules out a command that would have to be cut, and so do something else.
+func pastable(command string) bool {
+	const longest = 4000
+	return len(command) <= longest && strings.TrimSpace(command) != ""
+}
