@@ -1,0 +1,219 @@
+package githubapi
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+)
+
+// Event describes a workflow run and what started it. What is not known is
+// left zero; outside GitHub Actions that is everything.
+type Event struct {
+	Owner, Repo string
+	// Name is the kind of event, such as "pull_request".
+	Name string
+	// Commit is the head of the change under test: never the merge commit
+	// that a pull_request run checks out. An issue_comment names none.
+	Commit string
+	// Ref is GITHUB_REF. For pull_request_target, issue_comment and
+	// workflow_run it is not the change under test: see HeadBranch.
+	Ref           string
+	DefaultBranch string
+	// HeadOwner and HeadBranch name the branch that Commit was pushed to. The
+	// owner differs from Owner for a fork. A tag and a merge queue have none.
+	HeadOwner, HeadBranch string
+	// PullRequest is the number of the pull request, if the event names one.
+	PullRequest int
+	// BaseBranch is the branch that the pull request would merge into.
+	BaseBranch string
+
+	RunID      int64
+	RunAttempt int
+	// TriggerRunID is the run whose end started this workflow_run.
+	TriggerRunID      int64
+	ServerURL, APIURL string
+}
+
+var (
+	pullRef = regexp.MustCompile(`^refs/pull/(\d+)/`)
+	// GitHub does not promise this shape, but names the number nowhere else.
+	queueRef = regexp.MustCompile(`gh-readonly-queue/.+/pr-(\d+)-[^/]+$`)
+)
+
+// ReadEvent reads the GITHUB_* variables and the event file that they name.
+// A missing file is no error. With an error, the Event still holds what the
+// variables say.
+func ReadEvent(getenv func(string) string) (Event, error) {
+	event := Event{
+		Name:       getenv("GITHUB_EVENT_NAME"),
+		Ref:        getenv("GITHUB_REF"),
+		BaseBranch: getenv("GITHUB_BASE_REF"),
+		ServerURL:  strings.TrimRight(getenv("GITHUB_SERVER_URL"), "/"),
+		APIURL:     getenv("GITHUB_API_URL"),
+	}
+	// These only order comments and make a link, so a bad value counts as none.
+	event.RunID, _ = strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64)
+	event.RunAttempt, _ = strconv.Atoi(getenv("GITHUB_RUN_ATTEMPT"))
+
+	repoErr := event.setRepository(getenv("GITHUB_REPOSITORY"))
+	file, fileErr := readPayload(getenv("GITHUB_EVENT_PATH"))
+	event.DefaultBranch = file.Repository.DefaultBranch
+	event.setChange(file, getenv)
+	return event, errors.Join(repoErr, fileErr)
+}
+
+// Repository returns "owner/name", or "" if it is not known.
+func (e Event) Repository() string {
+	if e.Repo == "" {
+		return ""
+	}
+	return e.Owner + "/" + e.Repo
+}
+
+// RunURL returns the page of this workflow run, or "" if it is not known.
+func (e Event) RunURL() string {
+	if e.ServerURL == "" || e.Repo == "" || e.RunID == 0 {
+		return ""
+	}
+	url := fmt.Sprintf("%s/%s/actions/runs/%d", e.ServerURL, e.Repository(), e.RunID)
+	if e.RunAttempt > 1 {
+		url += fmt.Sprintf("/attempts/%d", e.RunAttempt)
+	}
+	return url
+}
+
+// OnDefaultBranch reports whether the change under test is the repository's
+// own default branch. Ref cannot tell, since it names that branch in several
+// events that test a pull request, and a fork can have a branch of any name.
+func (e Event) OnDefaultBranch() bool {
+	return e.DefaultBranch != "" && e.HeadBranch == e.DefaultBranch &&
+		strings.EqualFold(e.HeadOwner, e.Owner) && e.PullRequest == 0
+}
+
+func (e *Event) setRepository(fullName string) error {
+	if fullName == "" {
+		return nil
+	}
+	owner, repo, _ := strings.Cut(fullName, "/")
+	if owner == "" || repo == "" || strings.Contains(repo, "/") {
+		return fmt.Errorf("GITHUB_REPOSITORY: %q is not of the form owner/name", fullName)
+	}
+	e.Owner, e.Repo = owner, repo
+	return nil
+}
+
+func (e *Event) setChange(file payload, getenv func(string) string) {
+	switch {
+	case strings.HasPrefix(e.Name, "pull_request"):
+		pull := file.PullRequest
+		e.PullRequest = cmp.Or(pull.Number, file.Number, numberIn(e.Ref, pullRef))
+		e.Commit = pull.Head.SHA
+		e.HeadOwner, e.HeadBranch = pull.Head.Repo.owner(), cmp.Or(pull.Head.Ref, getenv("GITHUB_HEAD_REF"))
+		e.BaseBranch = cmp.Or(pull.Base.Ref, e.BaseBranch)
+	case e.Name == "issue_comment":
+		if file.Issue.PullRequest != nil {
+			e.PullRequest = file.Issue.Number
+		}
+	case e.Name == "merge_group":
+		group := file.MergeGroup
+		e.PullRequest = numberIn(cmp.Or(group.HeadRef, e.Ref), queueRef)
+		e.Commit = cmp.Or(group.HeadSHA, getenv("GITHUB_SHA"))
+		e.BaseBranch = strings.TrimPrefix(group.BaseRef, "refs/heads/")
+	case e.Name == "workflow_run":
+		run := file.WorkflowRun
+		e.TriggerRunID, e.Commit = run.ID, run.HeadSHA
+		e.HeadOwner, e.HeadBranch = run.HeadRepository.owner(), run.HeadBranch
+		for _, pull := range run.PullRequests {
+			// The list also holds pull requests from this branch into forks.
+			if base := pull.Base.Repo.ID; base == 0 || file.Repository.ID == 0 || base == file.Repository.ID {
+				e.PullRequest, e.BaseBranch = pull.Number, pull.Base.Ref
+				break
+			}
+		}
+	default:
+		e.Commit = getenv("GITHUB_SHA")
+		if branch, ok := strings.CutPrefix(e.Ref, "refs/heads/"); ok {
+			e.HeadOwner, e.HeadBranch = e.Owner, branch
+			if e.Name == "schedule" {
+				// Its file may lack the repository, but it runs nowhere else.
+				e.DefaultBranch = cmp.Or(e.DefaultBranch, branch)
+			}
+		}
+	}
+}
+
+func numberIn(ref string, pattern *regexp.Regexp) int {
+	if match := pattern.FindStringSubmatch(ref); match != nil {
+		if number, err := strconv.Atoi(match[1]); err == nil {
+			return number
+		}
+	}
+	return 0
+}
+
+// payload is the part of the event file that is read.
+type payload struct {
+	Number      int
+	Repository  repositoryPayload
+	PullRequest pullPayload `json:"pull_request"`
+	Issue       struct {
+		Number      int
+		PullRequest *struct{} `json:"pull_request"`
+	}
+	MergeGroup struct {
+		HeadSHA string `json:"head_sha"`
+		HeadRef string `json:"head_ref"`
+		BaseRef string `json:"base_ref"`
+	} `json:"merge_group"`
+	WorkflowRun struct {
+		ID             int64
+		HeadSHA        string            `json:"head_sha"`
+		HeadBranch     string            `json:"head_branch"`
+		HeadRepository repositoryPayload `json:"head_repository"`
+		PullRequests   []pullPayload     `json:"pull_requests"`
+	} `json:"workflow_run"`
+}
+
+type pullPayload struct {
+	Number     int
+	Head, Base struct {
+		Ref, SHA string
+		Repo     repositoryPayload
+	}
+}
+
+type repositoryPayload struct {
+	ID            int64
+	FullName      string `json:"full_name"`
+	DefaultBranch string `json:"default_branch"`
+	Owner         struct{ Login string }
+}
+
+func (r repositoryPayload) owner() string {
+	owner, _, _ := strings.Cut(r.FullName, "/")
+	return cmp.Or(r.Owner.Login, owner)
+}
+
+func readPayload(path string) (payload, error) {
+	if path == "" {
+		return payload{}, nil
+	}
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return payload{}, nil
+	}
+	if err != nil {
+		return payload{}, fmt.Errorf("GITHUB_EVENT_PATH: %w", err)
+	}
+	var file payload
+	if err := json.Unmarshal(data, &file); err != nil {
+		return payload{}, fmt.Errorf("GITHUB_EVENT_PATH: the event file %s is damaged: %w", path, err)
+	}
+	return file, nil
+}
