@@ -83,7 +83,7 @@ func (v view) testAnnotation(test result.Test) Annotation {
 		}
 	}
 	if test.Stopped != "" {
-		lines = append(lines, "Stopped: "+line(test.Stopped, 400))
+		lines = append(lines, "No more attempts: "+line(test.Stopped, 400))
 	}
 	annotation := Annotation{Title: v.title(test) + ": " + story(test), Message: strings.Join(lines, "\n")}
 	if inWorkspace(why.File) {

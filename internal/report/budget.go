@@ -129,7 +129,7 @@ func (s section) under(heading string) section {
 
 // folded hides s behind a summary, which must be our own text.
 func (s section) folded(summary string) section {
-	s.opening = "\n<details><summary>" + summary + "</summary>\n\n" + s.opening
+	s.opening = "\n<details><summary>" + summary + "</summary><br>\n\n" + s.opening
 	s.closing += "\n</details>\n"
 	return s
 }

@@ -38,10 +38,10 @@ const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.
 func Markdown(run result.Run, page Page) string {
 	v := newView(run)
 	limit := cmp.Or(page.Limit, SummaryLimit)
-	head, passes, foot := headline(v), passesLine(v), footer(v, page)
-	budget := limit - len(head) - len(passes) - len(foot) - len(shortenedNote)
+	head, foot := headline(v)+passesLine(v), footer(v, page)
+	budget := limit - len(head) - len(foot) - len(shortenedNote)
 	if budget < 0 {
-		return text.Clip(head, limit)
+		return wholeLines(head, limit)
 	}
 	open, lost := share(build(v, openSections), budget)
 	folded := ""
@@ -53,7 +53,12 @@ func Markdown(run result.Run, page Page) string {
 	if lost != lostNothing {
 		foot = shortenedNote + foot
 	}
-	return head + open + passes + folded + foot
+	return head + open + folded + foot
+}
+
+// wholeLines returns the leading lines of s that fit in limit bytes.
+func wholeLines(s string, limit int) string {
+	return s[:1+strings.LastIndexByte(s[:max(0, min(limit, len(s)))], '\n')]
 }
 
 func build(v view, builders []func(view) section) []section {
@@ -81,8 +86,8 @@ func icon(status result.Status) string {
 }
 
 func passesLine(v view) string {
-	if passes := v.passesByAttempt(); passes != "" {
-		return "\n" + text.Clip(passes, 500) + "\n"
+	if passes := v.passesByAttempt("**"); passes != "" {
+		return "\n" + passes + "\n"
 	}
 	return ""
 }

@@ -89,14 +89,16 @@ func (v view) retryCost() string {
 }
 
 // passesByAttempt is empty unless some test first passed after attempt 1.
-func (v view) passesByAttempt() string {
+// Each count stands between two copies of emphasis.
+func (v view) passesByAttempt(emphasis string) string {
+	const mostParts = 20 // as many as max-attempts allows; a merged report may claim more
 	if len(v.totals.PassedOn) < 2 {
 		return ""
 	}
 	var parts []string
 	for i, n := range v.totals.PassedOn {
-		if n > 0 || i == 0 {
-			parts = append(parts, fmt.Sprintf("attempt %d: %d", i+1, n))
+		if (n > 0 || i == 0) && len(parts) < mostParts {
+			parts = append(parts, fmt.Sprintf("attempt %d: %s%d%[2]s", i+1, emphasis, n))
 		}
 	}
 	return "Passed on " + strings.Join(parts, " · ")

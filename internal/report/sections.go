@@ -18,7 +18,11 @@ func gatesSection(v view) section {
 
 func problemsSection(v view) section {
 	return each(v.Problems, func(problem result.Problem, d detail) string {
-		return "- " + labelled(problemHeading(problem, d), prose(problem.Message, 2*d.reason)) + "\n"
+		show := prose
+		if problem.Kind == result.Build {
+			show = code // a compiler's words
+		}
+		return "- " + labelled(problemHeading(problem, d), show(problem.Message, 2*d.reason)) + "\n"
 	}).under("🚧 Problems outside the tests")
 }
 
@@ -116,7 +120,7 @@ func whyCell(test result.Test, d detail) string {
 		notes = append(notes, text.Count(broken-same, "other attempt")+" failed differently.")
 	}
 	if stopped := prose(test.Stopped, d.reason); stopped != "" {
-		notes = append(notes, "Stopped: "+stopped)
+		notes = append(notes, "No more attempts: "+stopped)
 	}
 	if len(notes) > 0 {
 		cell += "<br><sub>" + strings.Join(notes, " ") + "</sub>"
@@ -192,6 +196,11 @@ func reproduceSection(v view) section {
 	if v.Verdict() == result.Passed {
 		tests = v.flaky
 	}
+	// Like a test's own command, the suite's is for pasting at the workspace's root.
+	whole := v.Command
+	if pastable(whole) && v.Directory != "" && v.Directory != "." {
+		whole = text.ShellCommand("cd", v.Directory) + "\n" + whole
+	}
 	var commands []string
 	seen := map[string]bool{}
 	add := func(candidates ...string) {
@@ -201,18 +210,14 @@ func reproduceSection(v view) section {
 		}
 	}
 	for _, test := range tests {
-		add(test.Reproduce, v.Command)
+		add(test.Reproduce, whole)
 	}
 	if len(v.Problems)+len(v.ClosedGates) > 0 {
-		add(v.Command)
+		add(whole)
 	}
-	s := each(commands, func(command string, _ detail) string {
+	return each(commands, func(command string, _ detail) string {
 		return fence("sh", strings.TrimSpace(text.Clean(command)))
-	})
-	if directory := code(v.Directory, nameBytes); directory != "" && v.Directory != "." {
-		s.opening = "In " + directory + ":\n\n"
-	}
-	return s.folded("💻 Reproduce")
+	}).folded("💻 Reproduce")
 }
 
 // pastable rules out a command that would have to be cut, and so do something else.

@@ -23,7 +23,7 @@ func Terminal(w io.Writer, run result.Run) {
 	redTest := func(test result.Test) string {
 		entry := fmt.Sprintf("%s, %s\n      %s", v.title(test), story(test), "why: "+reason(cause(test), terminalReasonBytes))
 		if test.Stopped != "" {
-			entry += "\n      stopped: " + line(test.Stopped, terminalReasonBytes)
+			entry += "\n      no more attempts: " + line(test.Stopped, terminalReasonBytes)
 		}
 		return entry
 	}
@@ -40,7 +40,7 @@ func Terminal(w io.Writer, run result.Run) {
 		return v.title(warning.test) + ": " + labelled(line(warning.check.Name, nameBytes), line(warning.check.Reason, terminalReasonBytes))
 	})
 	fmt.Fprintf(&out, "\n%s: %s\n%s.%s\n", strings.ToUpper(string(v.Verdict())), v.counts(), v.retryRate(), v.retryCost())
-	if passes := v.passesByAttempt(); passes != "" {
+	if passes := v.passesByAttempt(""); passes != "" {
 		out.WriteString(passes + "\n")
 	}
 	// A log that cannot be written has nowhere to say so, and changes no verdict.

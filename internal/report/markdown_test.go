@@ -1,0 +1,154 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+
+	"github.com/org/llm-e2e-action/internal/report"
+	"github.com/org/llm-e2e-action/internal/report/reporttest"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+const commentLimit = 65536
+
+func TestMarkdownGolden(t *testing.T) {
+	page := report.Page{Limit: commentLimit, RunURL: "https://github.com/org/shop/actions/runs/7", Commit: "4f2a9c1d0e5b"}
+	reporttest.Golden(t, "green.md", report.Markdown(reporttest.Green(), page))
+	reporttest.Golden(t, "red.md", report.Markdown(reporttest.Red(), page))
+	reporttest.Golden(t, "broken.md", report.Markdown(reporttest.Broken(), report.Page{}))
+}
+
+func TestQuietRunIsTwoLines(t *testing.T) {
+	got := report.Markdown(result.Run{Tests: reporttest.Green().Tests[:1]}, report.Page{RunURL: "https://x.example/) [a](b", Commit: "<img src=x>"})
+	if want := "### ✅ LLM e2e: 1 of 1 passed\n**No test was retried.**\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+var (
+	gfm         = goldmark.New(goldmark.WithExtensions(extension.GFM, extension.Footnote), goldmark.WithRendererOptions(html.WithUnsafe()))
+	ourElements = strings.Fields("body h3 h4 p strong em code pre ul ol li table thead tbody tr th td br sub details summary blockquote")
+	// What GitHub acts on outside code, and what a broken code span or table would leave there.
+	liveText = regexp.MustCompile("[@#`|$<\\\\]|://|:\\w+:|GH-|deadbeef|evil")
+)
+
+// inspect renders markdown, fails on anything that we would not have written, and counts the elements.
+func inspect(t *testing.T, markdown string) map[string]int {
+	t.Helper()
+	if !utf8.ValidString(markdown) || strings.ContainsFunc(markdown, func(r rune) bool {
+		return unicode.Is(unicode.Bidi_Control, r) || unicode.IsControl(r) && r != '\n' && r != '\t'
+	}) {
+		t.Fatalf("control characters or bad UTF-8 in %q", markdown)
+	}
+	var page bytes.Buffer
+	if err := gfm.Convert([]byte(markdown), &page); err != nil {
+		t.Fatal(err)
+	}
+	decoder := xml.NewDecoder(strings.NewReader("<body>" + strings.ReplaceAll(page.String(), "<br>", "<br/>") + "</body>"))
+	elements := map[string]int{}
+	var open []string
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return elements
+		} else if err != nil {
+			t.Fatalf("%v in:\n%s", err, markdown)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			name := token.Name.Local
+			if !slices.Contains(ourElements, name) || (name == "details" || name == "h4") && len(open) != 1 {
+				t.Fatalf("<%s> inside %v in:\n%s", name, open, markdown)
+			}
+			open = append(open, name)
+			elements[name]++
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.CharData:
+			if !slices.Contains(open, "code") && liveText.Match(token) {
+				t.Fatalf("%q is outside code in:\n%s", token, markdown)
+			}
+		default:
+			t.Fatalf("%T in:\n%s", token, markdown)
+		}
+	}
+}
+
+func TestHostileTextStaysText(t *testing.T) {
+	for seed := range uint64(200) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			run := reporttest.Hostile(seed)
+			totals := result.Count(run.Tests)
+			elements := inspect(t, report.Markdown(run, report.Page{}))
+			rows := totals.Failed + totals.Errored + totals.Flaky
+			if elements["h3"] != 1 || elements["tr"]-elements["table"] != rows || elements["td"] != 3*rows || elements["em"]+elements["blockquote"] > 0 {
+				t.Errorf("want one headline, %d whole rows and no emphasis or quote; got %v", rows, elements)
+			}
+			limit := 1 + int(seed*seed)/4
+			small := report.Markdown(run, report.Page{Limit: limit})
+			if len(small) > limit {
+				t.Errorf("%d bytes, over the limit of %d", len(small), limit)
+			}
+			inspect(t, small)
+		})
+	}
+}
+
+func TestMentionsAreBrokenForEmail(t *testing.T) {
+	got := report.Markdown(reporttest.Huge(1, "ask @octocat or me@shop.example"), report.Page{})
+	if strings.Contains(got, "@octocat") || !strings.Contains(got, "me@shop.example") {
+		t.Errorf("want the mention broken and the address whole:\n%s", got)
+	}
+}
+
+func TestDetailGoesBeforeFailures(t *testing.T) {
+	got := report.Markdown(reporttest.Huge(300, strings.Repeat("long ", 2000)), report.Page{Limit: commentLimit})
+	if rows := inspect(t, got)["tr"] - 1; rows != 300 || len(got) > commentLimit || !strings.Contains(got, "shortened to fit") {
+		t.Errorf("want all 300 failures and a note; got %d in %d bytes", rows, len(got))
+	}
+}
+
+func TestThousandsOfFailuresFit(t *testing.T) {
+	run := reporttest.Huge(5000, strings.Repeat("a `b` | 日", 1000))
+	run.Problems, run.ClosedGates = reporttest.Broken().Problems, reporttest.Broken().ClosedGates
+	run.Tests = append(run.Tests, reporttest.Red().Tests[7])
+	for _, limit := range []int{commentLimit, report.SummaryLimit} {
+		got := report.Markdown(run, report.Page{Limit: limit})
+		if len(got) > limit || len(got) < limit*9/10 {
+			t.Errorf("%d bytes for a limit of %d", len(got), limit)
+		}
+		wants := []string{"5000 failed", "shortened to fit", "Build error", "max-retry-rate", "429 Too Many Requests"}
+		if shown := inspect(t, got)["tr"] - 3; shown < 5000 {
+			wants = append(wants, fmt.Sprintf("and %d more", 5000-shown))
+		}
+		for _, want := range wants {
+			if !strings.Contains(got, want) {
+				t.Errorf("limit %d: %q is missing", limit, want)
+			}
+		}
+	}
+}
+
+func BenchmarkMarkdown(b *testing.B) {
+	run := reporttest.Huge(5000, strings.Repeat("long ", 2000))
+	for name, limit := range map[string]int{"comment": commentLimit, "summary": report.SummaryLimit} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				report.Markdown(run, report.Page{Limit: limit})
+			}
+		})
+	}
+}
