@@ -75,6 +75,10 @@ func (k Kind) Transient() bool {
 	return slices.Contains([]Kind{Connection, Timeout, RateLimit, Server}, k)
 }
 
+// Fatal reports whether this kind comes from the test process itself rather
+// than from a message. No setting retries or reclassifies it.
+func (k Kind) Fatal() bool { return slices.Contains([]Kind{Crash, Race, Build, NotRun}, k) }
+
 // Outcome is the outcome of an attempt that went wrong with this kind.
 func (k Kind) Outcome() Outcome {
 	if k == Assertion {

@@ -1,0 +1,131 @@
+package ledger
+
+import (
+	"fmt"
+
+	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/retry"
+)
+
+// A Filing is a runner's account of one finished attempt.
+type Filing struct {
+	Test    ID             `json:"test"`
+	Attempt result.Attempt `json:"attempt"`
+	// Failure is the whole text of the failure, which the user's patterns are tried on.
+	Failure string       `json:"failure,omitempty"`
+	Wishes  retry.Wishes `json:"wishes,omitzero"`
+	// Launches is [retry.Progress.Launches], for runners that can tell it from the attempts.
+	Launches int `json:"launches,omitempty"`
+	// Reproduce is a command that runs this test alone, in the folder Directory.
+	Reproduce []string `json:"reproduce,omitempty"`
+	Directory string   `json:"directory,omitempty"`
+}
+
+// A Grant tells a runner what to do about a test.
+type Grant struct {
+	// Again asks for another attempt, after WaitSeconds.
+	Again       bool    `json:"again"`
+	WaitSeconds float64 `json:"wait_seconds,omitempty"`
+	// Status is the test's status if no further attempt is filed.
+	Status result.Status `json:"status"`
+}
+
+func (e *entry) grant() Grant {
+	return Grant{Again: e.decision.Again, WaitSeconds: e.decision.Wait.Seconds(), Status: e.test.Status}
+}
+
+// File records an attempt and says whether the test runs again.
+func (l *Launch) File(filing Filing) Grant {
+	defer l.lock()()
+	e := l.entry(filing.Test)
+	e.running = false
+	attempt := l.ledger.classified(filing)
+	if e.test.Status == result.Skipped {
+		// A step that skips itself after a failed step first runs on the retry.
+		e.test.Attempts = nil
+	}
+	if !e.owed() {
+		l.fileSettled(e, attempt)
+		return e.grant()
+	}
+	if filing.Wishes != (retry.Wishes{}) {
+		e.wishes = filing.Wishes
+	}
+	if attempt.Broke() && e.test.Reproduce == "" {
+		e.test.Reproduce = l.ledger.command(filing.Directory, filing.Reproduce)
+	}
+	e.test.Attempts = append(e.test.Attempts, l.ledger.stored(attempt))
+	e.launches = filing.Launches
+	l.decide(e)
+	l.ledger.logAttempt(e)
+	return e.grant()
+}
+
+// fileSettled handles a test that had to execute again beside a sibling. Its
+// verdict stands, but a system error is never dropped.
+func (l *Launch) fileSettled(e *entry, attempt result.Attempt) {
+	if attempt.Outcome != result.OutcomeErrored || e.test.Status == result.Errored {
+		return
+	}
+	l.addProblem(result.Problem{
+		Kind: attempt.Kind, Suite: e.id.Suite, Output: attempt.Output,
+		Message: fmt.Sprintf("%s ran again beside a retried test and broke: %s", e.id.Name, attempt.Message),
+	})
+}
+
+// Missed records that a round did not reach a test that was owed an attempt.
+// Launches is as in [Filing].
+func (l *Launch) Missed(id ID, launches int) Grant {
+	defer l.lock()()
+	e := l.entry(id)
+	if !e.decision.Again {
+		return e.grant()
+	}
+	l.ledger.spent -= e.decision.Cost
+	e.launches = launches
+	if l.decide(e); !e.decision.Again && e.test.Status.Red() {
+		e.test.Stopped = "the retry did not reach it, and only a pass clears a failure"
+		l.ledger.logStop(e)
+	}
+	return e.grant()
+}
+
+// Pardon turns the first attempt of a test into a pass, for a framework that
+// reports a failure and then declares that it does not count.
+func (l *Launch) Pardon(id ID) {
+	defer l.lock()()
+	if e := l.entry(id); len(e.test.Attempts) == 1 {
+		l.ledger.spent -= e.decision.Cost
+		e.test.Attempts[0] = result.Attempt{Outcome: result.OutcomePassed, Seconds: e.test.Attempts[0].Seconds}
+		e.test.Status, e.test.Stopped, e.test.Reproduce, e.decision = result.Passed, "", "", retry.Decision{}
+	}
+}
+
+func (l *Launch) decide(e *entry) {
+	e.decision = l.ledger.config.Policy.Decide(retry.Progress{
+		Name: e.id.Name, Wishes: e.wishes, Attempts: e.test.Attempts, Launches: e.launches, Spent: l.ledger.spent,
+	})
+	if e.decision.Again && l.ledger.interrupted {
+		e.decision.Again, e.decision.Cost, e.decision.Stopped = false, 0, "the run was stopped"
+	}
+	l.ledger.spent += e.decision.Cost
+	e.test.Status, e.test.MaxAttempts, e.test.Stopped = e.decision.Status, e.decision.Allowed, e.decision.Stopped
+}
+
+// classified gives a filed attempt its final kind. Whatever is not plainly a
+// pass or a skip is a failure, and one of no known kind is never retried.
+func (l *Ledger) classified(filing Filing) result.Attempt {
+	attempt := filing.Attempt
+	if attempt.Outcome == result.OutcomePassed || attempt.Outcome == result.OutcomeSkipped {
+		attempt.Kind, attempt.Rule, attempt.Output = "", "", ""
+		return attempt
+	}
+	verdict := classify.Verdict{Kind: attempt.Kind, Rule: attempt.Rule, Message: attempt.Message}
+	if !verdict.Kind.Valid() {
+		verdict.Kind = result.Unknown
+	}
+	verdict = l.config.Patterns.Apply(verdict, filing.Failure)
+	attempt.Outcome, attempt.Kind, attempt.Rule = verdict.Kind.Outcome(), verdict.Kind, verdict.Rule
+	return attempt
+}

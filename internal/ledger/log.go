@@ -1,0 +1,113 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+func (l *Ledger) logf(format string, args ...any) {
+	fmt.Fprintln(l.config.Log, text.OneLine(fmt.Sprintf(format, args...)))
+}
+
+// logAttempt says nothing of a test that has not failed.
+func (l *Ledger) logAttempt(e *entry) {
+	test := e.test
+	if _, failed := test.LastFailure(); !failed {
+		return
+	}
+	attempt := test.Attempts[len(test.Attempts)-1]
+	position := fmt.Sprintf("attempt %d/%d", len(test.Attempts), max(test.MaxAttempts, len(test.Attempts)))
+	switch attempt.Outcome {
+	case result.OutcomePassed:
+		l.logf("✓ %s passed on %s", test.Name, position)
+	case result.OutcomeSkipped:
+		l.logf("⚠ %s was skipped on %s: %s", test.Name, position, attempt.Message)
+	case result.OutcomeFailed:
+		l.logf("⚠ %s failed on %s%s: %s", test.Name, position, e.next(), attempt.Message)
+	default:
+		l.logf("⚠ %s errored on %s%s: %s: %s", test.Name, position, e.next(), attempt.Kind.Label(), attempt.Message)
+	}
+	if !e.decision.Again && test.Status.Red() {
+		l.logStop(e)
+	}
+}
+
+func (e *entry) next() string {
+	switch {
+	case !e.decision.Again:
+		return ""
+	case e.decision.Wait > 0:
+		return ", retrying in " + text.Seconds(e.decision.Wait.Seconds())
+	}
+	return ", retrying"
+}
+
+func (l *Ledger) logStop(e *entry) {
+	switch test := e.test; {
+	case test.Stopped != "":
+		l.logf("✗ %s not retried: %s", test.Name, test.Stopped)
+	case test.MaxAttempts == 1:
+		l.logf("✗ %s not retried: it is allowed one attempt", test.Name)
+	case test.PassedOn() > 0:
+		l.logf("✗ %s has too few passes for min-passes after %s", test.Name, text.Count(len(test.Attempts), "attempt"))
+	case len(test.Attempts) < test.MaxAttempts:
+		l.logf("✗ %s failed on %s, and its top-level test has used all %d", test.Name, text.Count(len(test.Attempts), "attempt"), test.MaxAttempts)
+	default:
+		l.logf("✗ %s failed on all %d attempts", test.Name, len(test.Attempts))
+	}
+}
+
+func (l *Ledger) logProblem(problem result.Problem) {
+	if problem.Suite == "" {
+		l.logf("✗ %s: %s", problem.Kind.Label(), problem.Message)
+		return
+	}
+	l.logf("✗ %s in %s: %s", problem.Kind.Label(), problem.Suite, problem.Message)
+}
+
+const (
+	progressEvery = 10 * time.Second
+	// With nothing new to say, the log still shows that the run is alive.
+	heartbeatEvery = time.Minute
+)
+
+// ShowProgress logs the counts so far, now and then, until ctx ends.
+func (l *Ledger) ShowProgress(ctx context.Context) {
+	started := time.Now()
+	ticker := time.NewTicker(progressEvery)
+	defer ticker.Stop()
+	shown, shownAt := "", started
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case now := <-ticker.C:
+			if counts := l.counts(); counts != shown || now.Sub(shownAt) >= heartbeatEvery {
+				l.logf("llm-e2e: %s after %s", counts, text.Seconds(now.Sub(started).Round(time.Second).Seconds()))
+				shown, shownAt = counts, now
+			}
+		}
+	}
+}
+
+func (l *Ledger) counts() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var settled []result.Test
+	owed := 0
+	for _, launch := range l.launches {
+		for _, e := range launch.entries {
+			if e.owed() {
+				owed++
+			} else {
+				settled = append(settled, e.test)
+			}
+		}
+	}
+	totals := result.Count(settled)
+	return fmt.Sprintf("%d passed, %d failed, %d errored, %d skipped, %d waiting", totals.Passed, totals.Failed, totals.Errored, totals.Skipped, owed)
+}

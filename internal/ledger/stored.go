@@ -1,0 +1,72 @@
+package ledger
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// Limits on what is kept, in bytes; docs/formats.md states them.
+const (
+	// OutputLimit is how much of an attempt's output is kept, head and tail.
+	OutputLimit = 16 << 10
+	// Once a run holds totalOutputLimit, each further output is cut to shortOutputLimit.
+	totalOutputLimit = 16 << 20
+	shortOutputLimit = 256
+	messageLimit     = 1000
+)
+
+// stored is attempt as the reports get it: redacted first, then shortened.
+func (l *Ledger) stored(attempt result.Attempt) result.Attempt {
+	attempt.Message, attempt.Output = l.line(attempt.Message), l.keep(attempt.Output)
+	attempt.File = l.relative(attempt.File)
+	for i, check := range attempt.Checks {
+		attempt.Checks[i].Name, attempt.Checks[i].Reason = l.line(check.Name), l.line(check.Reason)
+	}
+	return attempt
+}
+
+// name keeps a test's name whole, since reports and history are keyed on it.
+func (l *Ledger) name(s string) string { return l.config.Redactor.String(text.Clean(s)) }
+
+func (l *Ledger) line(s string) string {
+	if s == "" {
+		return ""
+	}
+	limit := messageLimit
+	if l.keptBytes > totalOutputLimit {
+		limit = shortOutputLimit
+	}
+	return strings.Clone(text.Clip(text.OneLine(l.name(s)), limit))
+}
+
+func (l *Ledger) keep(output string) string {
+	limit := OutputLimit
+	if l.keptBytes > totalOutputLimit {
+		limit = shortOutputLimit
+	}
+	output = strings.Clone(text.HeadTail(l.name(output), limit))
+	l.keptBytes += len(output)
+	return output
+}
+
+func (l *Ledger) relative(path string) string {
+	if inside, err := filepath.Rel(l.config.Workspace, path); err == nil && filepath.IsLocal(inside) {
+		path = inside
+	}
+	return l.name(filepath.ToSlash(path))
+}
+
+// command writes words as a shell command that can be pasted at the workspace's root.
+func (l *Ledger) command(directory string, words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	command := text.ShellCommand(words...)
+	if directory = l.relative(directory); directory != "" && directory != "." {
+		command = "(" + text.ShellCommand("cd", directory) + " && " + command + ")"
+	}
+	return l.name(command)
+}

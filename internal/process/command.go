@@ -1,0 +1,85 @@
+package process
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"time"
+)
+
+const (
+	// GitHub sends SIGTERM 7.5 s after SIGINT, and reports must be written by then.
+	gracePeriod = 3 * time.Second
+	// A server left in the background holds the command's output open for ever.
+	outputDelay = 500 * time.Millisecond
+	// treeVariable marks every descendant, also one that has left the process group.
+	treeVariable = "LLM_E2E_TREE"
+)
+
+// A Command is a program to run with no standard input.
+type Command struct {
+	Args           []string
+	Dir            string
+	Env            Env
+	Stdout, Stderr io.Writer
+}
+
+// ShellArgs runs script as a workflow's `shell: bash` step would: it stops at
+// the first command that fails, inside a pipeline too.
+func ShellArgs(script string, env Env) []string {
+	if runtime.GOOS == "windows" {
+		// The bash on a Windows PATH may be the launcher for WSL.
+		bash := filepath.Join(env.Get("ProgramFiles"), "Git", "bin", "bash.exe")
+		if _, err := os.Stat(bash); err == nil {
+			return []string{bash, "-eo", "pipefail", "-c", script}
+		}
+	}
+	if _, err := env.LookPath("bash"); err != nil {
+		return []string{"sh", "-ec", script}
+	}
+	return []string{"bash", "-eo", "pipefail", "-c", script}
+}
+
+// Run returns the command's exit status, or an error if it could not start.
+// When ctx ends, the whole process tree is interrupted and then killed.
+func (c Command) Run(ctx context.Context) (int, error) {
+	path, err := c.Env.LookPath(c.Args[0])
+	if err != nil {
+		return 0, err
+	}
+	mark := rand.Text()
+	cmd := exec.Command(path, c.Args[1:]...)
+	cmd.Dir, cmd.Env = c.Dir, c.Env.With(treeVariable, mark).With("PWD", c.Dir)
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Stdout, c.Stderr, outputDelay
+	isolate(cmd)
+	if err := cmd.Start(); err != nil {
+		return 0, err
+	}
+	ended := make(chan struct{})
+	stopEnding := context.AfterFunc(ctx, func() {
+		defer close(ended)
+		endTree(cmd.Process.Pid, treeVariable+"="+mark)
+	})
+	err = cmd.Wait()
+	if !stopEnding() {
+		<-ended
+	}
+	return ExitStatus(err)
+}
+
+// ExitStatus turns the error of [exec.Cmd.Wait] into a shell's exit status.
+func ExitStatus(err error) (int, error) {
+	var exit *exec.ExitError
+	switch {
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return 0, nil
+	case errors.As(err, &exit):
+		return shellStatus(exit.ProcessState), nil
+	}
+	return 0, err
+}

@@ -1,0 +1,163 @@
+// Package retry is the one policy, for every framework: given a test's
+// attempts so far, does it run again, when, and with what status if not.
+package retry
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// AttemptLimit is the most attempts that any test gets.
+const AttemptLimit = 20
+
+// NoBudget is the [Policy.Budget] of a run that may retry as often as its tests allow.
+const NoBudget = -1
+
+// A Policy holds the user's retry settings.
+type Policy struct {
+	MaxAttempts int
+	// Overrides outrank what a test asks for; the last one that matches wins.
+	Overrides []Override
+	MinPasses int
+	On        []result.Kind
+	// Budget is the most retries in one run.
+	Budget int
+}
+
+// An Override sets the attempts of the tests whose names match.
+type Override struct {
+	Pattern  *regexp.Regexp
+	Attempts int
+}
+
+// Wishes are what a test asks for itself, through llmtest or a client.
+type Wishes struct {
+	Attempts int `json:"attempts,omitempty"`
+}
+
+// Progress is how far one test has come.
+type Progress struct {
+	Name     string
+	Wishes   Wishes
+	Attempts []result.Attempt
+	// Launches counts the rounds in which the test could have run. It exceeds
+	// len(Attempts) for a subtest that some rounds did not reach.
+	Launches int
+	// Spent is how much of the budget the whole run has used.
+	Spent int
+}
+
+// A Decision is what the policy makes of a test's progress.
+type Decision struct {
+	// Status is final unless Again is set; then it holds if no attempt follows.
+	Status result.Status
+	// Again grants another attempt, to start after Wait.
+	Again bool
+	Wait  time.Duration
+	// Cost is what the grant takes from the budget.
+	Cost int
+	// Allowed is how many attempts the test may have in all.
+	Allowed int
+	// Stopped explains a red status when attempts are left over.
+	Stopped string
+}
+
+// Decide judges a test that has at least one attempt.
+func (p Policy) Decide(test Progress) Decision {
+	allowed := p.allowed(test)
+	passes, failures := tally(test.Attempts)
+	missing := min(max(p.MinPasses, 1), allowed) - passes
+	left := allowed - max(len(test.Attempts), test.Launches)
+	last := test.Attempts[len(test.Attempts)-1]
+
+	decision := Decision{Allowed: allowed, Status: status(test.Attempts, missing <= 0)}
+	switch {
+	case !decision.Status.Red():
+	case last.Outcome == result.OutcomeSkipped:
+		decision.Stopped = "it was skipped when it ran again, and only a pass counts"
+	case last.Broke() && !slices.Contains(p.On, last.Kind):
+		decision.Stopped = p.whyNotRetried(last)
+	case left <= 0:
+	case missing > left:
+		decision.Stopped = fmt.Sprintf("it can no longer reach min-passes (%d)", p.MinPasses)
+	case failures == 0:
+		decision.Again = true
+	case !p.affords(test.Spent):
+		decision.Stopped = fmt.Sprintf("the retry-budget of %d is spent", p.Budget)
+	default:
+		decision.Again, decision.Cost, decision.Wait = true, 1, backoff(test.Attempts)
+	}
+	return decision
+}
+
+func (p Policy) affords(spent int) bool { return p.Budget == NoBudget || spent < p.Budget }
+
+func (p Policy) allowed(test Progress) int {
+	for _, override := range slices.Backward(p.Overrides) {
+		if override.covers(test.Name) {
+			return override.Attempts
+		}
+	}
+	if test.Wishes.Attempts > 0 {
+		return min(test.Wishes.Attempts, AttemptLimit)
+	}
+	return p.MaxAttempts
+}
+
+// covers also tries the name's parents, so that ^TestTable$ reaches its subtests.
+func (o Override) covers(name string) bool {
+	for !o.Pattern.MatchString(name) {
+		slash := strings.LastIndexByte(name, '/')
+		if slash < 0 {
+			return false
+		}
+		name = name[:slash]
+	}
+	return true
+}
+
+func tally(attempts []result.Attempt) (passes, failures int) {
+	for _, attempt := range attempts {
+		if attempt.Outcome == result.OutcomePassed {
+			passes++
+		} else if attempt.Broke() {
+			failures++
+		}
+	}
+	return passes, failures
+}
+
+func status(attempts []result.Attempt, enoughPasses bool) result.Status {
+	test := result.Test{Attempts: attempts}
+	failure, failed := test.LastFailure()
+	switch {
+	case enoughPasses && failed:
+		return result.Flaky
+	case enoughPasses:
+		return result.Passed
+	case failure.Outcome == result.OutcomeFailed:
+		return result.Failed
+	case failed, test.PassedOn() > 0:
+		return result.Errored
+	}
+	return result.Skipped
+}
+
+func (p Policy) whyNotRetried(attempt result.Attempt) string {
+	why := fmt.Sprintf("kind %s (rule %s)", attempt.Kind, attempt.Rule)
+	switch {
+	case attempt.Kind == result.Assertion:
+		return why + " is not in retry-on; add assertion to it"
+	case slices.Contains(result.RetryableKinds, attempt.Kind):
+		return fmt.Sprintf("%s is not %s; to retry it, add %s to retry-on or set assertion-pattern", why, text.Or(p.On), attempt.Kind)
+	case attempt.Kind.Fatal():
+		return why + " is never retried"
+	}
+	return why + " is not retried; if this is really a failed assertion, set assertion-pattern"
+}

@@ -1,0 +1,60 @@
+// Package wire connects runners to the ledger. A runner lives inside the
+// user's command, in another process and often in another language, so they
+// talk over a loopback socket: one line of JSON out, one line back.
+//
+// The protocol is private. Both ends always come from the same binary.
+package wire
+
+import (
+	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// AddressVariable holds "TOKEN@127.0.0.1:PORT" for the user's command. A
+// runner removes it before the tests start, so that a test which starts a
+// test framework itself is left alone.
+const AddressVariable = "LLM_E2E_ADDRESS"
+
+// AttemptVariable tells a test which attempt it is on, from 1.
+const AttemptVariable = "LLM_E2E_ATTEMPT"
+
+// The operations. A connection starts with opOpen or opJoin; each of the rest
+// is the method of the same name on [ledger.Launch].
+const (
+	opOpen    = "open" // a new launch of Runner
+	opJoin    = "join" // a worker process of the launch numbered Launch
+	opExpect  = "expect"
+	opBegin   = "begin"
+	opFile    = "file"
+	opMissed  = "missed"
+	opPardon  = "pardon"
+	opProblem = "problem"
+	opWarn    = "warn"
+	opClose   = "close"
+)
+
+type request struct {
+	Op     string `json:"op"`
+	Token  string `json:"token,omitempty"`
+	Runner string `json:"runner,omitempty"`
+	Launch int    `json:"launch,omitempty"`
+	// The arguments of opFile. Its Test and Launches serve other operations too.
+	ledger.Filing
+	Tests   []ledger.ID    `json:"tests,omitempty"`
+	Problem result.Problem `json:"problem,omitzero"`
+	Warning string         `json:"warning,omitempty"`
+	Exit    int            `json:"exit,omitempty"`
+}
+
+type reply struct {
+	Error    string   `json:"error,omitempty"`
+	Launch   int      `json:"launch,omitempty"`
+	Settings Settings `json:"settings,omitzero"`
+	ledger.Grant
+	Passed bool `json:"passed,omitempty"`
+}
+
+// Settings are the options that runners act on themselves.
+type Settings struct {
+	RetryUnit string `json:"retry_unit"`
+}
