@@ -17,7 +17,8 @@ def main() -> None:
         if path.endswith("-strict.xml"):
             schema.assertValid(etree.parse(path))
         report = JUnitXml.fromfile(path)
-        report.update_statistics()  # Count the testcases, and ignore what the file claims.
+        # Count the testcases, and ignore what the file claims.
+        report.update_statistics()  # type: ignore[no-untyped-call]
         print(json.dumps({name: getattr(report, name) for name in ("tests", "failures", "errors", "skipped")}))
 
 
