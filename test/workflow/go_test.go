@@ -1,0 +1,38 @@
+//go:build workflow
+
+package workflow
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestGoExampleKeepsOneCommentOverTwoRuns(t *testing.T) {
+	pull := openPullRequest(t)
+
+	log := pull.run(t, "go.yml")
+	log.wantOutputs(t, "llm", map[string]string{
+		"verdict":  "passed",
+		"tests":    "10",
+		"passed":   "10",
+		"flaky":    "3",
+		"failed":   "0",
+		"errored":  "0",
+		"attempts": "14",
+	})
+	first := pull.onlyComment(t)
+	wantText(t, "the comment", first.Body, "3 of 10", "TestPolicy/returns")
+	wantText(t, "comment-url", log.outputs(t, "llm")["comment-url"], fmt.Sprint("#issuecomment-", first.ID))
+
+	// With this seed TestPolicy/returns fails all its attempts, so the comment has to change.
+	log, err := pull.try(t, "go.yml", "--env", "STANDIN_SEED=13")
+	if err == nil {
+		t.Error("the workflow succeeded although a test failed every attempt")
+	}
+	log.wantOutputs(t, "llm", map[string]string{"verdict": "failed", "passed": "9", "failed": "1"})
+	second := pull.onlyComment(t)
+	if second.ID != first.ID {
+		t.Errorf("the second run replaced comment %d with %d, want it edited", first.ID, second.ID)
+	}
+	wantText(t, "the edited comment", second.Body, "1 failed", "TestPolicy/returns")
+}
