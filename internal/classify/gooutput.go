@@ -18,60 +18,57 @@ const (
 	// keptEntries is how many entries are kept from each end of the output. As
 	// many failures again are kept from between them.
 	keptEntries = 64
+	// examinedFailures bounds the time spent looking for a system error among
+	// the failures for which there is no room.
+	examinedFailures = 10_000
 	// indent is what go puts before an entry, and once more before its further lines.
 	indent = "    "
 )
 
-// GoOutput collects the entries that one Go test printed, in bounded memory.
-// The zero value is ready to use.
+// GoOutput collects the entries that one Go test printed under go test -json,
+// in bounded memory. The zero value is ready to use.
 type GoOutput struct {
-	first    []Entry
-	failures []Entry
+	first  []Entry
+	middle sieve
 	// last is a ring, whose oldest element is at index oldest.
 	last   []Entry
 	oldest int
-	// broke is the first system error for which failures had no room.
-	broke []Entry
-
 	// open is the entry that may still get lines; its Text is in body.
 	open Entry
 	body clippedText
-	// depth is the indentation of the open entry, or 0 if there is none.
-	depth int
 }
 
 // Add takes one whole line of output, without its newline. An entry has the
 // level of its first line.
 func (o *GoOutput) Add(line string, level Level) {
-	if !strings.HasPrefix(line, indent) {
+	// Raw output does not end an entry: another goroutine can print between its lines.
+	line, indented := strings.CutPrefix(strings.TrimSuffix(line, "\r"), indent)
+	if !indented {
 		return
 	}
-	line = strings.TrimSuffix(line, "\r")
-	depth := len(line) - len(strings.TrimLeft(line, " "))
-	// Indented raw output can pass for an entry, and must not swallow a real one.
-	if o.depth > 0 && depth >= o.depth+len(indent) {
-		o.body.addLine(line[o.depth+len(indent):])
+	if further, ok := strings.CutPrefix(line, indent); ok {
+		o.body.addLine(further)
 		return
 	}
-	entry, ok := parseEntry(line[depth:])
-	if !ok || depth%len(indent) != 0 {
+	entry, ok := parseEntry(line)
+	if !ok {
 		return
 	}
-	if o.depth > 0 {
+	if o.open.File != "" {
 		o.keep(o.current())
 	}
 	o.body.reset()
 	o.body.addLine(entry.Text)
-	o.open, o.depth = Entry{File: strings.Clone(entry.File), Line: entry.Line, Level: level}, depth
+	o.open = Entry{File: strings.Clone(entry.File), Line: entry.Line, Level: level}
 }
 
 // Entries returns the entries so far, in order. Of very many it returns the
-// first, the last and the failures between them.
+// first, the last, and those between them that may have failed the test.
 func (o *GoOutput) Entries() []Entry {
-	if o.depth == 0 {
+	if o.open.File == "" {
 		return nil
 	}
-	return slices.Concat(o.first, o.failures, o.broke, o.last[o.oldest:], o.last[:o.oldest], []Entry{o.current()})
+	return slices.Concat(o.first, o.middle.kept, o.last[o.oldest:], o.last[:o.oldest], []Entry{o.current()})
 }
 
 func (o *GoOutput) current() Entry {
@@ -87,19 +84,37 @@ func (o *GoOutput) keep(entry Entry) {
 	case len(o.last) < keptEntries:
 		o.last = append(o.last, entry)
 	default:
-		o.keepIfFailure(o.last[o.oldest])
+		o.middle.offer(o.last[o.oldest])
 		o.last[o.oldest] = entry
 		o.oldest = (o.oldest + 1) % keptEntries
 	}
 }
 
-func (o *GoOutput) keepIfFailure(entry Entry) {
+// A sieve picks from the middle of a long output what a verdict may rest on.
+type sieve struct {
+	kept     []Entry
+	failures int
+	broke    bool
+	// sites holds the File and Line of the entries of unknown level.
+	sites map[Entry]bool
+}
+
+func (s *sieve) offer(entry Entry) {
+	site := Entry{File: entry.File, Line: entry.Line}
 	switch {
-	case o.broke != nil || !entry.IsFailure():
-	case len(o.failures) < keptEntries:
-		o.failures = append(o.failures, entry)
-	case entry.verdict().isSystemError():
-		o.broke = []Entry{entry}
+	case entry.IsFailure():
+		s.failures++
+		if s.failures <= keptEntries {
+			s.kept = append(s.kept, entry)
+		} else if !s.broke && s.failures <= examinedFailures && entry.verdict().isSystemError() {
+			s.kept, s.broke = append(s.kept, entry), true
+		}
+	case entry.Level == LevelUnknown && len(s.sites) < keptEntries && !s.sites[site]:
+		// The source may yet show that this line is a t.Error among the logging.
+		if s.sites == nil {
+			s.sites = map[Entry]bool{}
+		}
+		s.kept, s.sites[site] = append(s.kept, entry), true
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,6 +18,8 @@ type call struct {
 	line int
 	// literals are the fixed parts of what it prints; any text may lie between two.
 	literals []string
+	// callsHelper is set if an operand hands the test on, and so may fail it from this line.
+	callsHelper bool
 }
 
 var levels = map[string]classify.Level{
@@ -80,6 +83,20 @@ func (v testValues) holds(expr ast.Expr) bool {
 	return v[calleeName(expr)]
 }
 
+// passedIn reports whether any of the expressions passes a test to a function.
+func (v testValues) passedIn(exprs []ast.Expr) bool {
+	passed := false
+	for _, expr := range exprs {
+		ast.Inspect(expr, func(node ast.Node) bool {
+			if inner, ok := node.(*ast.CallExpr); ok && slices.ContainsFunc(inner.Args, v.holds) {
+				passed = true
+			}
+			return !passed
+		})
+	}
+	return passed
+}
+
 func findCalls(positions *token.FileSet, file *ast.File, values testValues) []call {
 	var calls []call
 	ast.Inspect(file, func(node ast.Node) bool {
@@ -92,7 +109,7 @@ func findCalls(positions *token.FileSet, file *ast.File, values testValues) []ca
 			return true
 		}
 		if level, ok := levels[method.Sel.Name]; ok {
-			calls = append(calls, call{level, positions.Position(expr.Lparen).Line, literals(expr)})
+			calls = append(calls, call{level, positions.Position(expr.Lparen).Line, literals(expr), values.passedIn(expr.Args)})
 		}
 		return true
 	})

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/classify"
@@ -12,29 +13,23 @@ import (
 // Level says whether e was logged or raised as a failure. It goes by the call
 // on the entry's line or, where a helper hid that, by the entry's wording.
 func (p *Package) Level(e classify.Entry) classify.Level {
-	var onLine, fitting []call
+	var fitting []call
 	for _, c := range p.calls[p.fileName(e.File)] {
-		if c.line == e.Line {
-			onLine = append(onLine, c)
-			if c.couldPrint(e.Text) {
-				fitting = append(fitting, c)
-			}
+		if c.line == e.Line && c.couldPrint(e.Text) {
+			fitting = append(fitting, c)
 		}
 	}
-	// In t.Log(ask(t)) a helper's failure has the line of the Log call.
+	if slices.ContainsFunc(fitting, call.distinctive) {
+		return sharedLevel(fitting)
+	}
+	// In t.Log(ask(t)), a failure inside the helper has the line of the Log call.
 	if e.IsFailure() {
 		return classify.LevelError
 	}
-	worded := p.worded(e.Text)
-	for _, c := range fitting {
-		if c.distinctive() {
-			return sharedLevel(fitting)
-		}
+	if len(fitting) > 0 && !slices.ContainsFunc(fitting, func(c call) bool { return c.callsHelper }) {
+		return sharedLevel(fitting)
 	}
-	if len(onLine) > 0 && len(worded) == 0 && len(fitting) == 0 {
-		return classify.LevelUnknown
-	}
-	return sharedLevel(append(fitting, worded...))
+	return sharedLevel(append(fitting, p.worded(e.Text)...))
 }
 
 // worded returns the calls, in any file, whose own words are in text.

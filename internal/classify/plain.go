@@ -1,0 +1,162 @@
+package classify
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+const answerNoun = `(?:response|answer|reply|output|content|text|completion|summary|result|transcript|body|story|translation|prompt|question|query|input|args|arguments)s?`
+
+var (
+	// quoted takes an unclosed quote to the end of the line.
+	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|` + "`[^`]*`" + `|“[^”]*”|\B'(?:[^']|\b'\b){3,}'\B`)
+
+	// citation is where a test stops speaking and starts to cite or describe the answer.
+	citation = anyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`, `\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
+		`\b(?:mention|contain|includ|match|explain|describ|discuss|lack)(?:s|es?|ing|ed)?\b`, `\b(?:none|any|one|all) of\b`, `\b(?:keyword|phrase|substring)s?\b`, `\(-(?:want|got)`,
+		` = `, `\b`+answerNoun+`(?: was| is)?(?: \([^)]*\))? ?[:=]`)
+	// failedStep is a step that failed on an answer; what follows is its error and not the answer.
+	failedStep = anyOf(`\b(?:(?:failed to|unable to|could not|couldn't|cannot|can't|error|err|while|waiting for) (?:\w+ ){0,3}|(?:get|read|fetch|stream|decod|pars|unmarshal|generat|creat|send|receiv|request|run)(?:e|l?ing|ting|ning)? (?:the )?|chat )` + answerNoun + `:$`)
+	// statusLabel names a status, where " = " or "got" does not lead to an answer.
+	statusLabel = anyOf(`\b(?:status(?: ?code)?|http) = $`)
+
+	// unwantedError introduces an error that the test did not expect.
+	unwantedError = anyOf(`\bunexpected err(?:or)?\b[^:]*:`, `\b(?:got|received|returned|gave) (?:an |unexpected )?err(?:or)?\b`, `\berr(?:or)? ?= ?`,
+		`\b(?:expected|want(?:ed)?) (?:no err(?:or)?|nil err(?:or)?|err(?:or)? to be nil)\b.{0,40}?(?:got|received|:)`)
+	// maybeError introduces an error or a value.
+	maybeError = anyOf(`\b(?:expected|want(?:ed)?) (?:nil|success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
+	noError    = regexp.MustCompile(`^[:= ]*(?:<nil>|nil\b|false\b|$)`)
+	wantNil    = regexp.MustCompile(`(?i)(?:\bgot|=) (.*)[,;] want(?:ed)?:? (?:<nil>|nil|no error)$`)
+	// clientError is how net/http, gRPC and the providers' SDKs open an error.
+	clientError = regexp.MustCompile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
+		`\bError \d{3}, Message:|googleapi: Error|API returned unexpected status code|received error while streaming|\bexit status \d|\bsignal: \w`)
+
+	// expectation is what the test wanted, which says nothing of what happened.
+	expectation = anyOf(`\b(?:expect(?:ed|s|ing)?|want(?:ed|s)?|should(?:n't)?)\b[^:;,]*`, `\[[^\]]*\]`)
+	unfinished  = anyOf(`\b(?:never|did not|didn't|failed to) (?:start|finish|complete|respond|return)(?:ed)?\s*(?:$|[.:,;]|in time|within|after|before|in \d)`, `\bstalled\b`,
+		`\bno (?:response|reply|answer) (?:after|within) \d+\S*(?:s|m)\b`, `^timeout\b`, `\b(?:stream|request|call) hung\b`)
+	failedDownload = anyOf(`\b(?:download|pull)(?:ing)?(?: \S+)?: `)
+
+	wantedStatus = anyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?(?: ?code)?(?: to be| of)?[ :=]+(\d{3})\b`)
+	wantedOK     = anyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?[ :=]+(?:2xx|ok|(?:http\.)?statusok)\b`, `\bnon-?(?:200|2xx|ok)\b`)
+	foundStatus  = anyOf(`(?:\b(?:got|actual|received|returned|was|status(?: ?code)?)(?: http)?(?: status)?(?: ?code)?[ :=]+|= )(\d{3})(?:$|[^\w.]|\. )`)
+	statusWord   = anyOf(`status`, `\bhttp\b`)
+	statusReason = regexp.MustCompile(`^\D*\d{3} (?:Unauthorized|Forbidden|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Timeout)(?:$|[,:] ?[{"w])`)
+	amountWord   = anyOf(`\b(?:words?|tokens?|char(?:acter)?s?|bytes|items?|count|total|sum|len(?:gth)?|amount|price|score|number|answer|value|result)\b`)
+)
+
+// plainVerdict reads the free text of t.Error or t.Fatal. Only the test's own
+// words count: the first line, outside quotes, up to where it cites the answer.
+func plainVerdict(message string) Verdict {
+	message = strings.TrimSpace(message)
+	line := maskQuotes(firstLine(message))
+	own := line[:citationStart(line)]
+	if err, ok := reportedError(message, line, own); ok {
+		return errorCheck(err, message)
+	}
+	rule := ruleHTTPStatus
+	kind, ok := comparedStatus(line, own)
+	if !ok {
+		rule = ruleErrorText
+		kind, ok = ownWordsKind(own)
+	}
+	if !ok {
+		kind, ok = possibleErrorKind(message, line, own)
+	}
+	if !ok {
+		return Verdict{Kind: result.Assertion, Rule: rulePlain, Message: message}
+	}
+	if kind != result.Format && quotaError.MatchString(firstLine(message)) {
+		kind = result.Quota
+	}
+	return Verdict{Kind: kind, Rule: rule, Message: message}
+}
+
+// maskQuotes blanks what is inside quotes and keeps every offset.
+func maskQuotes(line string) string {
+	return quoted.ReplaceAllStringFunc(line[:min(len(line), keptLine)], func(quote string) string {
+		if len(quote) < 2 {
+			return quote
+		}
+		return `"` + strings.Repeat("_", len(quote)-2) + `"`
+	})
+}
+
+func citationStart(line string) int {
+	for _, match := range citation.FindAllStringIndex(line, -1) {
+		upTo := line[max(0, match[1]-80):match[1]]
+		if !statusLabel.MatchString(upTo) && (!failedStep.MatchString(upTo) || strings.Contains(failedStep.FindString(upTo), " in ")) {
+			return match[0]
+		}
+	}
+	return len(line)
+}
+
+// comparedStatus recognises "status = 503, want 200" in its many spellings.
+func comparedStatus(line, own string) (result.Kind, bool) {
+	wanted := wantedStatus.FindStringIndex(line)
+	rest := line
+	if wanted != nil {
+		rest = line[:wanted[0]] + strings.Repeat(" ", wanted[1]-wanted[0]) + line[wanted[1]:]
+	}
+	found := foundStatus.FindStringIndex(rest)
+	// A status that comes later than the start of the citation is part of the answer.
+	if found == nil || found[0] > len(own)+1 {
+		return "", false
+	}
+	subject, succeeds := line[:found[1]], wantedOK.MatchString(line)
+	if wanted != nil {
+		subject, succeeds = line[:min(len(line), max(found[1], wanted[1])+len(" characters"))], isSuccess(firstNumber(wantedStatus, line))
+	}
+	named := statusWord.MatchString(subject)
+	labelled := statusWord.MatchString(line[found[0]:found[1]]) || statusReason.MatchString(line[found[0]:])
+	if succeeds && (named || !amountWord.MatchString(subject)) || wanted == nil && labelled {
+		return Status(firstNumber(foundStatus, rest))
+	}
+	return "", false
+}
+
+// reportedError returns the part of message that the test, or the form of the
+// text, declares to be an error.
+func reportedError(message, line, own string) (string, bool) {
+	if match := clientError.FindStringIndex(line); match != nil && match[0] < len(own) {
+		return message, true
+	}
+	if match := unwantedError.FindStringIndex(line); match != nil && match[0] <= len(own) {
+		err := message[match[1]:]
+		return err, !noError.MatchString(err)
+	}
+	return "", false
+}
+
+func ownWordsKind(own string) (result.Kind, bool) {
+	happened := expectation.ReplaceAllString(own, "")
+	kind, ok := ErrorText(happened)
+	switch {
+	// Without a parser's error, "not valid JSON" is the test's own check.
+	case ok && (kind != result.Format || parserError.MatchString(happened) || strings.Contains(happened, ": ") && !strings.Contains(happened, `: "`)):
+		return kind, true
+	case unfinished.MatchString(happened):
+		return result.Timeout, true
+	case failedDownload.MatchString(happened):
+		return result.Setup, true
+	}
+	return "", false
+}
+
+// possibleErrorKind reads what may be an error or a value, and so counts only if recognised.
+func possibleErrorKind(message, line, own string) (result.Kind, bool) {
+	if match := maybeError.FindStringIndex(line); match != nil && match[0] < len(own) {
+		return ErrorText(firstLine(strings.TrimSpace(message[match[1]:])))
+	}
+	if match := wantNil.FindStringSubmatchIndex(line); match != nil {
+		return ErrorText(message[match[2]:match[3]])
+	}
+	// A parser's error is its own evidence, even after the answer that it choked on.
+	if parseFailure.MatchString(own) && parserError.MatchString(line) {
+		return result.Format, true
+	}
+	return "", false
+}
