@@ -1,0 +1,118 @@
+// Package cli wires options, runners and reports together, and chooses the exit code.
+package cli
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/org/llm-e2e-action/internal/actions"
+	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/report"
+	"github.com/org/llm-e2e-action/internal/runner/gotest"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+const (
+	exitPassed  = 0
+	exitFailed  = 1
+	exitUsage   = 2
+	exitErrored = 3
+)
+
+// A Process is what main hands over.
+type Process struct {
+	// Args starts with the program's name.
+	Args           []string
+	Env            process.Env
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+const usage = `llm-e2e runs an LLM application's e2e suite and retries only failed assertions.
+
+Usage:
+  llm-e2e run [flags] [-- COMMAND...]   run a suite, retry, report
+
+Add --help to a command for its flags.
+`
+
+// Main is the llm-e2e command. It returns the exit code.
+func Main(p Process) int {
+	ctx, stop := interruptible()
+	defer stop()
+	if gotest.IsShim(p.Args[0]) {
+		status, err := gotest.Shim(ctx, p.Args[1:], p.Env, p.Stdout, p.Stderr)
+		if err != nil {
+			fmt.Fprintln(p.Stderr, "llm-e2e:", err)
+			return exitErrored
+		}
+		return status
+	}
+	if len(p.Args) < 2 {
+		fmt.Fprint(p.Stderr, usage)
+		return exitUsage
+	}
+	switch command, args := p.Args[1], p.Args[2:]; command {
+	case "run":
+		return withFlags(ctx, p, "llm-e2e run [flags] [-- COMMAND...]", args, run)
+	case "help", "-h", "-help", "--help":
+		fmt.Fprint(p.Stdout, usage)
+		return exitPassed
+	default:
+		return p.badUsage(fmt.Errorf("unknown command %q; use run", command))
+	}
+}
+
+// Action is the action's entry point. Runners start the same binary again
+// under other names, and then it is [Main].
+func Action(p Process) int {
+	if len(p.Args) > 1 || gotest.IsShim(p.Args[0]) {
+		return Main(p)
+	}
+	ctx, stop := interruptible()
+	defer stop()
+	o, err := options.FromAction(p.Env.Get)
+	if err != nil {
+		return p.badUsage(err)
+	}
+	return run(ctx, p, o)
+}
+
+func interruptible() (context.Context, context.CancelFunc) {
+	// Unless it is caught, a closed pipe on our output would end the process before the reports.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+}
+
+func withFlags(ctx context.Context, p Process, synopsis string, args []string, command func(context.Context, Process, options.Options) int) int {
+	o, err := options.FromFlags(args, p.Env.Get)
+	switch {
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Fprintf(p.Stdout, "Usage: %s\n\n%s", synopsis, options.Usage())
+		return exitPassed
+	case err != nil:
+		return p.badUsage(err)
+	}
+	return command(ctx, p, o)
+}
+
+func (p Process) badUsage(err error) int {
+	faults := []error{err}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		faults = joined.Unwrap()
+	}
+	log := p.console(options.Options{}).Stream(p.Stderr)
+	for _, fault := range faults {
+		message := text.OneLine(fault.Error())
+		fmt.Fprintln(log, "llm-e2e:", message)
+		actions.New(p.Stdout, p.Env.Get).Annotate(report.Annotation{Level: "error", Title: "llm-e2e", Message: message})
+	}
+	return exitUsage
+}

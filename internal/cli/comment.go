@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/comment"
+	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/report"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// After a cancel, the runner leaves about this long before it kills us.
+const commentTimeAfterCancel = 2 * time.Second
+
+// postComment returns the comment's URL, if there is one. Its errors are warnings.
+func postComment(ctx context.Context, p Process, o options.Options, event githubapi.Event, run result.Run, log io.Writer) (string, error) {
+	if o.Comment == options.CommentNever || event.Repository() == "" {
+		return "", nil
+	}
+	if o.Token == "" {
+		return "", errors.New("no comment was posted, for lack of a token; set github-token or GITHUB_TOKEN, or set comment to never")
+	}
+	client, err := githubapi.NewClient(event.APIURL, o.Token)
+	if err != nil {
+		return "", fmt.Errorf("no comment was posted: %w", err)
+	}
+	posting, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(commentTimeAfterCancel, cancel) })()
+
+	url, err := comment.Post(posting, client, event, comment.Request{
+		Key:        p.Env.Get("GITHUB_WORKFLOW") + "\n" + o.Leg(p.Env.Get("GITHUB_JOB")),
+		Number:     o.PRNumber,
+		Body:       report.Markdown(run, report.Page{Limit: comment.MaxBody, RunURL: event.RunURL(), Commit: event.Commit}),
+		UpdateOnly: !wantsComment(o.Comment, run),
+	})
+	switch {
+	case errors.Is(err, comment.ErrNoPullRequest), errors.Is(err, comment.ErrSuperseded):
+		fmt.Fprintf(log, "llm-e2e: no comment: %v\n", err)
+		return "", nil
+	case url != "":
+		fmt.Fprintln(log, "llm-e2e: comment at", url)
+	}
+	return url, err
+}
+
+func wantsComment(when string, run result.Run) bool {
+	return when == options.CommentAlways || run.Verdict() != result.Passed ||
+		when == options.CommentOnRetry && result.Count(run.Tests).Retried > 0
+}

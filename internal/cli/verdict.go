@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+func unexplainedExit(status int, stderr string) result.Problem {
+	return result.Problem{
+		Kind: result.Unknown, Output: stderr,
+		Message: fmt.Sprintf("the command exited with status %d, and no failed test explains that", status),
+	}
+}
+
+// requireTests keeps a run that checked nothing from passing.
+func requireTests(run *result.Run) {
+	totals := result.Count(run.Tests)
+	if totals.Executed() > 0 || len(run.Problems) > 0 {
+		return
+	}
+	message := "no test was executed. Check the command's build tags and filters, and that it finds its test framework through PATH."
+	if totals.Skipped > 0 {
+		message = fmt.Sprintf("no test was executed: %s skipped, as happens when a key is missing", text.Count(totals.Skipped, "test"))
+		if attempts := run.Tests[0].Attempts; len(attempts) > 0 && attempts[0].Message != "" {
+			message += ". The first says: " + attempts[0].Message
+		}
+	}
+	run.Problems = append(run.Problems, result.Problem{Kind: result.NotRun, Message: message})
+}
+
+// Above this rate, retries are doing more than absorbing the model's wording.
+const worryingRetryRate = 0.5
+
+func judgeRetryRate(run *result.Run, limit float64) {
+	totals := result.Count(run.Tests)
+	retried := fmt.Sprintf("%d of %s needed a retry (%s)", totals.Retried, text.Count(totals.Executed(), "test"), text.Percent(totals.RetryRate()))
+	// The margin keeps a rate that equals the limit, such as 7 of 100 at 7%, inside it.
+	if totals.RetryRate() > limit+1e-9 {
+		run.ClosedGates = append(run.ClosedGates, result.Gate{Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit)})
+	}
+	if totals.RetryRate() > worryingRetryRate {
+		run.Warnings = append(run.Warnings, retried+". With over half retried, the assertions may be too strict, or the application has got worse.")
+	}
+}
+
+func exitCode(verdict result.Status) int {
+	switch verdict {
+	case result.Passed:
+		return exitPassed
+	case result.Failed:
+		return exitFailed
+	}
+	return exitErrored
+}

@@ -1,0 +1,100 @@
+// Package console writes the log. Tests print model output, and the Actions
+// runner obeys commands that it finds in the log, so every line passes here.
+package console
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/org/llm-e2e-action/internal/redact"
+)
+
+// A Console joins several streams into whole lines, without secrets and without workflow commands.
+type Console struct {
+	redactor redact.Redactor
+	mu       sync.Mutex
+}
+
+// New returns a console that masks what redactor knows.
+func New(redactor redact.Redactor) *Console { return &Console{redactor: redactor} }
+
+// A Stream is one source of text. Close writes out an unfinished last line.
+type Stream struct {
+	console *Console
+	out     io.Writer
+	pending []byte
+}
+
+// Stream returns a writer to out that is safe for concurrent use.
+func (c *Console) Stream(out io.Writer) *Stream { return &Stream{console: c, out: out} }
+
+// A line without an end is broken here, so that memory stays bounded.
+const longestLine = 1 << 20
+
+// Write never fails: a closed log must not stop the tests or lose their results.
+func (s *Stream) Write(p []byte) (int, error) {
+	s.console.mu.Lock()
+	defer s.console.mu.Unlock()
+	end := bytes.LastIndexAny(p, "\r\n") + 1
+	if end > 0 {
+		s.emit(string(append(s.pending, p[:end]...)))
+		s.pending = s.pending[:0]
+	}
+	if s.pending = append(s.pending, p[end:]...); len(s.pending) > longestLine {
+		s.flush()
+	}
+	return len(p), nil
+}
+
+// Close ends the last line.
+func (s *Stream) Close() error {
+	s.console.mu.Lock()
+	defer s.console.mu.Unlock()
+	s.flush()
+	return nil
+}
+
+func (s *Stream) flush() {
+	if len(s.pending) > 0 {
+		s.emit(string(s.pending) + "\n")
+		s.pending = nil
+	}
+}
+
+func (s *Stream) emit(lines string) {
+	_, _ = io.WriteString(s.out, defuse(s.console.redactor.String(lines)))
+}
+
+// The runner compares text by culture, which ignores invisible characters. So
+// they neither hide a command nor serve to break one.
+var (
+	lineCommand     = regexp.MustCompile(`^([\s\pZ\p{Cf}\p{Cc}]*:)[\p{Cf}\p{Cc}]*:`)
+	anywhereCommand = regexp.MustCompile(`#[\p{Cf}\p{Cc}]*#[\p{Cf}\p{Cc}]*\[`)
+	maskCommand     = regexp.MustCompile(`(?i)(::add-mask::|##\[add-mask\])[^\r\n]*`)
+)
+
+// defuse breaks "::command" at the start of a line and "##[command" anywhere, with a space.
+func defuse(lines string) string {
+	if strings.Contains(lines, "add-mask") {
+		// The command will not be obeyed, so its value must not be shown either.
+		lines = maskCommand.ReplaceAllString(lines, "${1}"+redact.Mask)
+	}
+	var safe strings.Builder
+	safe.Grow(len(lines))
+	for lines != "" {
+		end := strings.IndexAny(lines, "\r\n") + 1
+		line := lines[:end]
+		if first := strings.TrimLeft(line, " \t"); first[0] == ':' || first[0] < ' ' || first[0] > '~' {
+			line = lineCommand.ReplaceAllString(line, "$1 :")
+		}
+		if strings.Contains(line, "#") {
+			line = anywhereCommand.ReplaceAllString(line, "## [")
+		}
+		safe.WriteString(line)
+		lines = lines[end:]
+	}
+	return safe.String()
+}

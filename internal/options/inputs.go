@@ -1,0 +1,146 @@
+package options
+
+import (
+	"regexp"
+
+	"github.com/org/llm-e2e-action/internal/junit"
+	"github.com/org/llm-e2e-action/internal/retry"
+	"github.com/org/llm-e2e-action/internal/runner/gotest"
+)
+
+// An Input is one setting: an input of the action, and a flag of the same name.
+type Input struct {
+	Name string
+	// Description is one paragraph of Markdown.
+	Description string
+	Default     string
+	// Expression, if set, is the default in action.yml, and Implied says in words what holds without a value.
+	Expression, Implied string
+	// A Repeatable flag is a multi-line input.
+	Repeatable bool
+
+	set func(o *Options, value string) error
+}
+
+// Inputs lists every input, in the order of the docs. Released names never change.
+var Inputs = []Input{
+	{
+		Name: "command", Implied: "detected",
+		Description: "The shell command that runs the suite. It may have several lines, and may start the tests through make or a script.",
+		set:         func(o *Options, v string) error { o.Command = v; return nil },
+	},
+	{
+		Name: "working-directory", Default: ".",
+		Description: "Where the command runs.",
+		set:         func(o *Options, v string) error { o.WorkingDirectory = v; return nil },
+	},
+	{
+		Name: "max-attempts", Default: "3",
+		Description: "Attempts for each test, the first included, from 1 to 20.",
+		set:         func(o *Options, v string) (err error) { o.Policy.MaxAttempts, err = attemptCount(v); return },
+	},
+	{
+		Name: "attempts", Repeatable: true,
+		Description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries.",
+		set:         addOverride,
+	},
+	{
+		Name: "min-passes", Default: "1",
+		Description: "Passes that a test needs within its attempts.",
+		set:         func(o *Options, v string) (err error) { o.Policy.MinPasses, err = attemptCount(v); return },
+	},
+	{
+		Name: "retry-on", Default: "assertion",
+		Description: "The kinds of failure to retry, separated by commas: `assertion`, `format`, `unknown` and, after a backoff, `connection`, `timeout`, `rate_limit` and `server`.",
+		set:         func(o *Options, v string) (err error) { o.Policy.On, err = kinds(v); return },
+	},
+	{
+		Name: "retry-unit", Default: gotest.UnitAuto,
+		Description: "What a Go retry runs. `test`: the whole top-level test. `subtest`: only its subtests that have not settled. `auto`: the whole test, less settled parallel subtests and testify suite methods.",
+		set: func(o *Options, v string) (err error) {
+			o.RetryUnit, err = oneOf(v, gotest.UnitAuto, gotest.UnitSubtest, gotest.UnitTest)
+			return
+		},
+	},
+	{
+		Name: "retry-budget", Default: none,
+		Description: "The most retries in one run.",
+		set: func(o *Options, v string) (err error) {
+			o.Policy.Budget, err = orNone(v, retry.NoBudget, atLeast(0))
+			return
+		},
+	},
+	{
+		Name: "assertion-pattern", Repeatable: true,
+		Description: "A failure whose text matches this regular expression is an assertion, whatever the classifier says. Crashes and data races never are.",
+		set:         func(o *Options, v string) error { return addPattern(&o.Patterns.Assertion, v) },
+	},
+	{
+		Name: "system-pattern", Repeatable: true,
+		Description: "A failure whose text matches this regular expression is a system error. It outranks `assertion-pattern`.",
+		set:         func(o *Options, v string) error { return addPattern(&o.Patterns.System, v) },
+	},
+	{
+		Name: "max-retry-rate", Default: none,
+		Description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above 50% there is always a warning.",
+		set:         func(o *Options, v string) (err error) { o.MaxRetryRate, err = orNone(v, 1, fraction); return },
+	},
+	{
+		Name: "timeout", Default: none,
+		Description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written.",
+		set:         func(o *Options, v string) (err error) { o.Timeout, err = orNone(v, 0, duration); return },
+	},
+	{
+		Name: "junit-format", Default: string(junit.Annotated),
+		Description: "`annotated` gives each testcase properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`.",
+		set: func(o *Options, v string) (err error) {
+			o.JUnitFormat, err = oneOf(v, junit.Annotated, junit.Strict)
+			return
+		},
+	},
+	{
+		Name: "output-dir", Default: "llm-e2e-results",
+		Description: "The folder for `result.json`, `junit.xml` and `summary.md`, relative to the workspace. It gets a `.gitignore` too.",
+		set:         func(o *Options, v string) error { o.OutputDir = v; return nil },
+	},
+	{
+		Name: "comment", Default: CommentAlways,
+		Description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), `on-failure` or `never`. Except with `never`, a comment that exists is brought up to date.",
+		set:         setComment,
+	},
+	{
+		Name: "comment-key", Expression: "${{ toJSON(matrix) }}", Implied: "job and matrix leg",
+		Description: "Tells this comment from our others on the same pull request.",
+		set:         func(o *Options, v string) error { o.CommentKey = v; return nil },
+	},
+	{
+		Name: "pr-number", Implied: "from the event",
+		Description: "The pull request to comment on.",
+		set:         func(o *Options, v string) (err error) { o.PRNumber, err = pullRequestNumber(v); return },
+	},
+	{
+		Name: "github-token", Expression: "${{ github.token }}", Implied: "`github.token`",
+		Description: "The token for the comment; it needs `pull-requests: write`. The command line reads `GITHUB_TOKEN`.",
+		set:         func(o *Options, v string) error { o.Token = v; return nil },
+	},
+}
+
+func addPattern(patterns *[]*regexp.Regexp, value string) error {
+	pattern, err := compile(value)
+	*patterns = append(*patterns, pattern)
+	return err
+}
+
+// setComment also takes a switch, which is what many people expect this input to be.
+func setComment(o *Options, value string) (err error) {
+	on, notSwitch := boolean(value)
+	switch {
+	case notSwitch != nil:
+		o.Comment, err = oneOf(value, CommentAlways, CommentOnRetry, CommentOnFailure, CommentNever)
+	case on:
+		o.Comment = CommentAlways
+	default:
+		o.Comment = CommentNever
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+// Package options is the one definition of the action's inputs and outputs.
+// The command's flags, the action.yml files and the tables in the docs all
+// come from it; run `go generate ./...` after a change.
+package options
+
+//go:generate go run ./gen ../..
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/junit"
+	"github.com/org/llm-e2e-action/internal/retry"
+)
+
+// Options are the user's settings, checked and with the defaults filled in.
+type Options struct {
+	// Command is a shell script. Args, which only the command line can give, is a program with its arguments.
+	Command          string
+	Args             []string
+	WorkingDirectory string
+	Timeout          time.Duration
+
+	Policy    retry.Policy
+	Patterns  classify.Patterns
+	RetryUnit string
+	// MaxRetryRate is 1 if the user set none.
+	MaxRetryRate float64
+
+	JUnitFormat junit.Format
+	OutputDir   string
+	Comment     string
+	CommentKey  string
+	PRNumber    int
+	Token       string
+}
+
+// The values of the input comment.
+const (
+	CommentAlways    = "always"
+	CommentOnRetry   = "on-retry"
+	CommentOnFailure = "on-failure"
+	CommentNever     = "never"
+)
+
+// build applies what the user gave for each input, or its default where that is blank.
+// label names an input as the user typed it.
+func build(given func(Input) string, label func(name string) string) (Options, error) {
+	var o Options
+	var faults []error
+	for _, input := range Inputs {
+		value := strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(given(input), "\ufeff"), "\r\n", "\n"))
+		if value == "" {
+			value = input.Default
+		}
+		values := []string{value}
+		if input.Repeatable {
+			values = strings.Split(value, "\n")
+		}
+		for _, value := range values {
+			if value = strings.TrimSpace(value); value == "" {
+				continue
+			}
+			if err := input.set(&o, value); err != nil {
+				faults = append(faults, fmt.Errorf("%s: %w", label(input.Name), err))
+			}
+		}
+	}
+	if len(faults) == 0 {
+		faults = o.conflicts(label)
+	}
+	return o, errors.Join(faults...)
+}
+
+func (o Options) conflicts(label func(name string) string) (faults []error) {
+	if o.Policy.MinPasses > o.Policy.MaxAttempts {
+		faults = append(faults, fmt.Errorf("%s: %d passes cannot fit in max-attempts %d; use 1 to %[3]d, or raise max-attempts",
+			label("min-passes"), o.Policy.MinPasses, o.Policy.MaxAttempts))
+	}
+	return faults
+}

@@ -1,0 +1,73 @@
+package options
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/sethvargo/go-githubactions"
+)
+
+// Variable is the environment variable in which the runner passes the input.
+func (i Input) Variable() string { return "INPUT_" + strings.ToUpper(i.Name) }
+
+// FromAction reads the action's inputs.
+func FromAction(getenv func(string) string) (Options, error) {
+	action := githubactions.New(githubactions.WithGetenv(getenv))
+	return build(
+		func(input Input) string { return action.GetInput(input.Name) },
+		func(name string) string { return fmt.Sprintf("input %q", name) },
+	)
+}
+
+// FromFlags reads a subcommand's flags. It returns the words that are not
+// flags in Args, and [flag.ErrHelp] if the user asked for help.
+func FromFlags(args []string, getenv func(string) string) (Options, error) {
+	given := map[string]string{"github-token": getenv("GITHUB_TOKEN")}
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	for _, input := range Inputs {
+		flags.Func(input.Name, "", func(value string) error {
+			if input.Repeatable {
+				value = given[input.Name] + "\n" + value
+			}
+			given[input.Name] = value
+			return nil
+		})
+	}
+	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+		return Options{}, err
+	} else if err != nil {
+		return Options{}, fmt.Errorf("%w; --help lists the flags", err)
+	}
+	o, err := build(func(input Input) string { return given[input.Name] }, func(name string) string { return "--" + name })
+	o.Args = slices.Clone(flags.Args())
+	return o, err
+}
+
+// Usage describes the flags.
+func Usage() string {
+	var usage strings.Builder
+	for _, input := range Inputs {
+		fmt.Fprintf(&usage, "  --%s", input.Name)
+		if input.Default != "" {
+			fmt.Fprintf(&usage, " (default %s)", input.Default)
+		}
+		if input.Repeatable {
+			usage.WriteString(" (repeatable)")
+		}
+		line := ""
+		for word := range strings.FieldsSeq(strings.ReplaceAll(input.Description, "`", "")) {
+			if len(line)+len(word) > 72 {
+				usage.WriteString("\n     " + line)
+				line = ""
+			}
+			line += " " + word
+		}
+		usage.WriteString("\n     " + line + "\n")
+	}
+	return usage.String()
+}

@@ -1,0 +1,67 @@
+package gotest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/runner/gotest/source"
+)
+
+const listedFields = "ImportPath,Dir,GoFiles,TestGoFiles,XTestGoFiles,TestImports,XTestImports"
+
+// A listedPackage is what `go list` says of a package.
+type listedPackage struct {
+	ImportPath, Dir                    string
+	GoFiles, TestGoFiles, XTestGoFiles []string
+	TestImports, XTestImports          []string
+}
+
+func (p listedPackage) has(file string) bool {
+	return slices.Contains(p.TestGoFiles, file) || slices.Contains(p.XTestGoFiles, file) || slices.Contains(p.GoFiles, file)
+}
+
+func (p listedPackage) imports(importPath string) bool {
+	return slices.Contains(p.TestImports, importPath) || slices.Contains(p.XTestImports, importPath)
+}
+
+// A listing holds the packages that the user's command names. It is empty if go could not tell.
+type listing struct {
+	paths  []string
+	byPath map[string]listedPackage
+}
+
+// list outlives a cancelled run briefly, since the report then needs the tests that did not run.
+func (r *run) list() listing {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	defer context.AfterFunc(r.ctx, func() { time.AfterFunc(interruptDelay, cancel) })()
+	args := slices.Concat([]string{"list", "-e", "-json=" + listedFields},
+		r.invocation.words(func(name string) bool { return slices.Contains(listFlags, name) }), r.invocation.packages)
+	cmd := exec.CommandContext(ctx, r.goPath, args...)
+	cmd.Dir, cmd.Env = r.dir, r.env
+	output, err := cmd.Output()
+	if err != nil {
+		return listing{}
+	}
+	found := listing{byPath: map[string]listedPackage{}}
+	for decoder := json.NewDecoder(bytes.NewReader(output)); decoder.More(); {
+		var p listedPackage
+		if decoder.Decode(&p) != nil {
+			return listing{}
+		}
+		found.paths, found.byPath[p.ImportPath] = append(found.paths, p.ImportPath), p
+	}
+	return found
+}
+
+// selected names the package's top-level tests that the user's -run and -skip let through.
+func (r *run) selected(importPath string) []string {
+	p := r.listing().byPath[importPath]
+	return slices.DeleteFunc(source.Tests(p.Dir, slices.Concat(p.TestGoFiles, p.XTestGoFiles)), func(name string) bool {
+		return r.selection.run.narrow(name) == nil || r.selection.skip.skips(name)
+	})
+}

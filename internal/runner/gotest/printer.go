@@ -1,0 +1,65 @@
+package gotest
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+)
+
+// A printer writes what the user's flags would have made go test write, so
+// that the log looks familiar and a pipe after `go test` still works.
+type printer struct {
+	json, verbose bool
+	stderr        io.Writer
+
+	mu     sync.Mutex
+	stdout io.Writer
+}
+
+func (p *printer) print(s string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	_, _ = io.WriteString(p.stdout, s)
+}
+
+func (p *printer) quiet() bool { return !p.json && !p.verbose }
+
+// event passes on every attempt's output under -json and -v.
+func (p *printer) event(e event, line []byte) {
+	switch {
+	case p.json || e.Action == "":
+		p.print(string(line))
+	case e.Action == "build-output":
+		_, _ = io.WriteString(p.stderr, e.Output)
+	case p.verbose && e.Action == "output", strings.HasPrefix(e.Test, "Benchmark") && !frameLine.MatchString(e.Output):
+		p.print(e.Output)
+	}
+}
+
+// failure shows the output of an attempt that leaves its test red.
+func (p *printer) failure(x *execution) {
+	if p.quiet() {
+		p.print(fmt.Sprintf("--- FAIL: %s (%.2fs)\n%s", x.name, x.seconds, x.output.String()))
+	}
+}
+
+// outside shows what a failed package printed outside its tests.
+func (p *printer) outside(output string, passed bool) {
+	if p.quiet() && !passed {
+		p.print(output)
+	}
+}
+
+// result prints the line that go gave the package's first launch, corrected by the retries.
+func (p *printer) result(line string, relaunched, red bool) {
+	switch {
+	case p.json || line == "" || p.verbose && !relaunched:
+	case relaunched && red:
+		p.print("FAIL" + line[len("FAIL"):] + "\n")
+	case relaunched:
+		p.print("ok  " + line[len("FAIL"):] + "\t(and further attempts)\n")
+	default:
+		p.print(line + "\n")
+	}
+}

@@ -1,0 +1,93 @@
+package gotest
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/redact"
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/wire"
+)
+
+// A run is one `go test` of the user's, with every launch that follows from it.
+type run struct {
+	ctx        context.Context
+	goPath     string
+	dir        string
+	env        process.Env
+	invocation invocation
+	// selection is the user's -run and -skip.
+	selection selection
+
+	client   *wire.Client
+	redactor redact.Redactor
+	printer  *printer
+	coverage *coverage
+	slots    *slots
+	// listing asks go at most once, and only when a failure needs it.
+	listing func() listing
+
+	suites   map[string]*suite
+	followUp sync.WaitGroup
+}
+
+func (r *run) suite(importPath string) *suite {
+	if r.suites[importPath] == nil {
+		r.suites[importPath] = newSuite(r, importPath)
+	}
+	return r.suites[importPath]
+}
+
+func (r *run) execute() {
+	r.warnOfChangedFlags()
+	r.launchFirst()
+	r.followUp.Wait()
+	if r.ctx.Err() != nil {
+		for _, importPath := range r.listing().paths {
+			r.suite(importPath).expectListed()
+		}
+	}
+	if err := r.coverage.merge(); err != nil {
+		r.client.Problem(result.Problem{Kind: result.Setup, Message: "could not add the retries to the coverage profile: " + err.Error()})
+	}
+}
+
+// launchFirst runs the user's command. Each package's retries start as soon as -p has room for them.
+func (r *run) launchFirst() {
+	finished, waiting := 0, false
+	first := launch{
+		run: r, round: 1, suiteOf: r.suite,
+		args: r.invocation.testArgs(r.invocation.packages, false, r.selection.args()...),
+		ended: func(s *suite, crashed bool) {
+			finished++
+			if crashed || s.owes() {
+				waiting = true
+				r.followUp.Go(func() {
+					if crashed {
+						s.resume(r.selection)
+					}
+					s.retry()
+					s.finish()
+				})
+			} else {
+				s.finish()
+			}
+			if waiting && len(r.listing().paths) > 0 {
+				r.slots.firstLaunchNeeds(len(r.listing().paths) - finished)
+			}
+		},
+	}
+	first.execute()
+	r.slots.firstLaunchNeeds(0)
+}
+
+func (r *run) warnOfChangedFlags() {
+	if r.invocation.on("failfast") {
+		r.client.Warn("go test ran without -failfast: stopping at a failure that a retry then clears would leave later tests unrun.")
+	}
+	if count := r.invocation.get("count"); count != "" && count != "1" {
+		r.client.Warn(fmt.Sprintf("go test ran with -count=1 instead of -count=%s. To ask for several passes of each test, set min-passes.", count))
+	}
+}
