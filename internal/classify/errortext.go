@@ -69,6 +69,9 @@ var wordings = []struct {
 	{result.Server, anyOf(`overloaded_error`, `(?:\bis |currently |: |^)overloaded`, `internal[ _]?server[ _]?(?:error|exception)`, `server_error`, `"api_error"`, `service[ _]?unavailable`, `bad gateway`,
 		`code = (?:Unavailable|Internal|DataLoss)`, `status"?: ?"?(?-i:UNAVAILABLE|INTERNAL)`, `Model(?:Error|NotReady|StreamError)Exception`, `server had an error`, `server busy`,
 		`runner (?:process )?has (?:terminated|unexpectedly stopped)`, `upstream connect error`, `no healthy upstream`, `\bexecution (?:failed|was cancell?ed)`)},
+	// An endpoint's refusal, with its JSON body. A wrong URL or model name gives the first.
+	{result.Setup, anyOf(`\b404 not found:? ?\{`)},
+	{result.Unknown, anyOf(`\b4\d\d [a-z][a-z ]+:? ?\{`)},
 }
 
 // ErrorText gives the kind of a text that is known to be an error message, in

@@ -57,7 +57,7 @@ func deciding(entries []Entry) []int {
 	var indexes, doubtful []int
 	for i, entry := range entries {
 		switch {
-		case entry.stoppedByParent():
+		case entry.StoppedByParent():
 		case entry.IsFailure():
 			indexes, doubtful = append(indexes, i), nil
 		case entry.Level == LevelUnknown:
@@ -69,7 +69,7 @@ func deciding(entries []Entry) []int {
 
 func unexplained(entries []Entry) Verdict {
 	switch {
-	case slices.ContainsFunc(entries, Entry.stoppedByParent):
+	case slices.ContainsFunc(entries, Entry.StoppedByParent):
 		return Verdict{Kind: result.Assertion, Rule: ruleParent, Message: "stopped by a failure that was raised on its parent test"}
 	case len(entries) == 0:
 		return Verdict{Kind: result.Assertion, Rule: ruleNoMessage}
@@ -96,7 +96,8 @@ func (e Entry) IsFailure() bool {
 	return isPanic(e.Text) || isRace(e.Text) || isTestify(e.Text) || isMock(e.Text) || isGomega(e.Text)
 }
 
-func (e Entry) stoppedByParent() bool {
+// StoppedByParent reports whether e is go's note that a subtest called Fatal on its parent.
+func (e Entry) StoppedByParent() bool {
 	return strings.HasPrefix(e.Text, "test executed panic(nil) or runtime.Goexit")
 }
 

@@ -108,6 +108,7 @@ var failures = map[result.Kind][]string{
 		testify("Not equal: \nexpected: \"200 OK\"\nactual  : \"502 Bad Gateway\""),
 	},
 	result.Setup: {
+		`chat completion: status 404 Not Found: {"error": {"message": "no such route"}}`,
 		`OPENAI_API_KEY is not set`,
 		`ANTHROPIC_API_KEY must be set`,
 		`missing the OpenAI API key, set it in the environment`,

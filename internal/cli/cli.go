@@ -82,6 +82,7 @@ func Action(p Process) int {
 	if err != nil {
 		return p.badUsage(err)
 	}
+	defer p.returnWorkspace()
 	return run(ctx, p, o)
 }
 

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"github.com/org/llm-e2e-action/internal/console"
+	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/redact"
@@ -28,6 +29,17 @@ func (p Process) console(o options.Options) *console.Console { return console.Ne
 func (p Process) workspace() string {
 	dir, _ := filepath.Abs(cmp.Or(p.Env.Get("GITHUB_WORKSPACE"), "."))
 	return dir
+}
+
+// returnWorkspace undoes a side effect of running as the container's root:
+// later steps, and the next checkout, could not change the files left behind.
+func (p Process) returnWorkspace() {
+	if p.Env.Get("GITHUB_WORKSPACE") != "" {
+		files.GiveToOwner(p.workspace())
+	}
+	if home := p.Env.Get("HOME"); home == "/github/home" {
+		files.GiveToOwner(home)
+	}
 }
 
 // commandEnv is the environment of the user's command, with each runner's hook, which it keeps in hooks.

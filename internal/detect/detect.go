@@ -48,7 +48,9 @@ func anyGoTest(dir string, is func(path string) bool) (found bool) {
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		full := filepath.Join(dir, path)
 		switch {
-		case err != nil || path == ".":
+		case err != nil:
+			return fs.SkipDir
+		case path == ".":
 		case entry.IsDir() && (ignoredByGo(entry.Name()) || exists(full, "go.mod")):
 			return fs.SkipDir
 		case strings.HasSuffix(path, "_test.go") && is(full):

@@ -25,7 +25,7 @@ type testcase struct {
 	SystemOut *gojunit.Output `xml:"system-out,omitempty"`
 }
 
-// A retry is a flakyFailure, flakyError, rerunFailure or rerunError element.
+// A retry is a flakyFailure, rerunFailure or rerunError element.
 type retry struct {
 	XMLName    xml.Name
 	Message    string         `xml:"message,attr"`
@@ -117,7 +117,8 @@ func decisiveAttempt(test result.Test) int {
 
 func newRetry(prefix string, attempt result.Attempt, trace string) retry {
 	name := prefix + "Failure"
-	if attempt.Outcome == result.OutcomeErrored {
+	// Not every reader knows flakyError, and the type tells the two apart.
+	if attempt.Outcome == result.OutcomeErrored && prefix != "flaky" {
 		name = prefix + "Error"
 	}
 	return retry{xml.Name{Local: name}, reason(attempt), kindName(attempt.Kind), gojunit.Output{Data: trace}}

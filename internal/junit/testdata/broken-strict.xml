@@ -26,9 +26,9 @@ attempt 2: context deadline exceeded]]></error>
       <property name="retry_rate" value="1.000"></property>
     </properties>
     <testcase name="TestSlow" classname="example.com/shop/search" time="32.100">
-      <flakyError message="context deadline exceeded" type="timeout">
+      <flakyFailure message="context deadline exceeded" type="timeout">
         <stackTrace><![CDATA[attempt 1: context deadline exceeded]]></stackTrace>
-      </flakyError>
+      </flakyFailure>
       <system-out><![CDATA[passed on attempt 2 of 3]]></system-out>
     </testcase>
   </testsuite>

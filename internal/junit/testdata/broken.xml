@@ -43,9 +43,9 @@ attempt 2: context deadline exceeded]]></error>
         <property name="attempt.1.reason" value="context deadline exceeded"></property>
         <property name="attempt.1.kind" value="timeout"></property>
       </properties>
-      <flakyError message="context deadline exceeded" type="timeout">
+      <flakyFailure message="context deadline exceeded" type="timeout">
         <stackTrace><![CDATA[attempt 1: context deadline exceeded]]></stackTrace>
-      </flakyError>
+      </flakyFailure>
       <system-out><![CDATA[passed on attempt 2 of 3]]></system-out>
     </testcase>
   </testsuite>

@@ -63,7 +63,8 @@ func (s *stream) inquest() crash {
 // and then each of that test's parents.
 func (s *stream) panicked(report string) *execution {
 	culprit := s.held[len(s.held)-1]
-	if strings.Contains(report, "created by testing.(*T).Run in goroutine 1\n") {
+	// The first trace is the panicking goroutine's, and goroutine 1 starts the top-level tests.
+	if _, creator, _ := strings.Cut(report, "\ncreated by "); strings.HasPrefix(creator, "testing.(*T).Run in goroutine 1\n") {
 		return culprit
 	}
 	for _, x := range slices.Backward(s.held) {

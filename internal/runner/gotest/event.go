@@ -22,8 +22,8 @@ type event struct {
 	Key, Value  string
 }
 
-// Go cuts output into events of about 1 KiB, so a longer line is not one.
-const longestEvent = 1 << 20
+// Go cuts output into events of about 1 KiB, so a far longer line is not one.
+const longestEvent = 64 << 10
 
 // readEvents calls handle with each line of r. A line that is not an event,
 // such as older versions print for a failed build, has an empty Action.

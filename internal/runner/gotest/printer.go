@@ -58,7 +58,7 @@ func (p *printer) result(line string, relaunched, red bool) {
 	case relaunched && red:
 		p.print("FAIL" + line[len("FAIL"):] + "\n")
 	case relaunched:
-		p.print("ok  " + line[len("FAIL"):] + "\t(and further attempts)\n")
+		p.print("ok  " + line[len("FAIL"):] + "\t(before retries)\n")
 	default:
 		p.print(line + "\n")
 	}

@@ -36,7 +36,6 @@ type execution struct {
 }
 
 func (x *execution) running() bool { return x.action == "run" || x.action == "cont" }
-func (x *execution) ended() bool   { return !x.running() && x.action != "pause" }
 
 func (x *execution) hasChild(is func(*execution) bool) bool {
 	return slices.ContainsFunc(x.children, is)

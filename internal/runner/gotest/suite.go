@@ -124,8 +124,7 @@ func (s *suite) observeFailure(x *execution, n *node) {
 // entries returns what x logged, with levels read from the source where go gave none.
 func (s *suite) entries(x *execution) []classify.Entry {
 	entries := slices.Clone(x.entries.Entries())
-	if x.parent != nil && slices.ContainsFunc(entries, calledFatalOnParent) {
-		entries = slices.DeleteFunc(entries, calledFatalOnParent)
+	if x.parent != nil && slices.ContainsFunc(entries, classify.Entry.StoppedByParent) {
 		for parent := x.parent; parent != nil; parent = parent.parent {
 			if lent := parent.entries.Entries(); len(lent) > 0 {
 				entries = append(entries, lent[len(lent)-1])
@@ -139,10 +138,6 @@ func (s *suite) entries(x *execution) []classify.Entry {
 		}
 	}
 	return entries
-}
-
-func calledFatalOnParent(e classify.Entry) bool {
-	return strings.HasPrefix(e.Text, "test executed panic(nil) or runtime.Goexit")
 }
 
 func (s *suite) fileFailure(n *node, x *execution, verdict classify.Verdict, entries []classify.Entry) {

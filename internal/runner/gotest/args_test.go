@@ -1,0 +1,59 @@
+package gotest
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+func TestRetryArgs(t *testing.T) {
+	for command, want := range map[string]string{
+		"test": "P",
+		"test -v -tags e2e ./a ./b -race --timeout=2m": "-tags=e2e -race -timeout=2m P",
+		"test -o bin -cpuprofile=p -bench . -count 9":  "P",
+		"test ./a -model small -short rest -run x":     "-short P -model small rest -run x",
+		"test -args -v -test.failfast -x y":            "P -args -v -x y",
+		"test ./a -- -run x":                           "P -- -run x",
+	} {
+		inv, ok := parseInvocation(strings.Fields(command), "")
+		got := strings.TrimPrefix(strings.Join(inv.testArgs([]string{"P"}, true), " "), "test -json -count=1 -failfast=false -vet=off ")
+		if !ok || got != want {
+			t.Errorf("go %s is retried with %q, %v; want %q", command, got, ok, want)
+		}
+	}
+}
+
+func TestOtherCommandsPassThrough(t *testing.T) {
+	for _, command := range []string{"", "version", "-C dir vet", "test -c", "test -list .", "test -fuzz=Fuzz", "test -h", "test -run"} {
+		if _, ok := parseInvocation(strings.Fields(command), ""); ok {
+			t.Errorf("go %s was taken over", command)
+		}
+	}
+}
+
+func TestNarrow(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"": "^TestA$", "A|B/x": "^TestA$", "(A|B)/[/|]/z|B/y|/w": "^TestA$/[/|]/z|^TestA$/w", `B\|A`: "",
+	} {
+		if got := parseFilter(pattern).narrow("TestA").String(); got != want {
+			t.Errorf("-run %q narrows to %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+func TestBatchesFitTheCommandLineAndLoseNoTest(t *testing.T) {
+	var tops []string
+	for i := range 5000 {
+		tops = append(tops, fmt.Sprint("TestNumber", i))
+	}
+	selected := 0
+	for _, batch := range (selection{}).batches(tops, func(top string) []string { return []string{top + "/a", top + "/b"} }) {
+		selected += len(batch.run)
+		if size := len(strings.Join(batch.args(), " ")); size > 2*patternLimit+20 {
+			t.Errorf("a batch takes %d bytes", size)
+		}
+	}
+	if selected != len(tops) {
+		t.Errorf("%d of %d tests were selected", selected, len(tops))
+	}
+}
