@@ -37,6 +37,8 @@ inputs:
   timeout:
     description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written."
     default: "none"
+  junit-input:
+    description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry."
   junit-format:
     description: "`annotated` gives each testcase properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`."
     default: "annotated"

@@ -39,6 +39,7 @@ const usage = `llm-e2e runs an LLM application's e2e suite and retries only fail
 
 Usage:
   llm-e2e run [flags] [-- COMMAND...]   run a suite, retry, report
+  llm-e2e check [--check NAME[=ARG]]... [--jsonl] [FILE]   validate text
 
 Add --help to a command for its flags.
 `
@@ -62,6 +63,8 @@ func Main(p Process) int {
 	switch command, args := p.Args[1], p.Args[2:]; command {
 	case "run":
 		return withFlags(ctx, p, "llm-e2e run [flags] [-- COMMAND...]", args, run)
+	case "check":
+		return check(ctx, p, args)
 	case "help", "-h", "-help", "--help":
 		fmt.Fprint(p.Stdout, usage)
 		return exitPassed

@@ -7,12 +7,18 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/console"
 	"github.com/org/llm-e2e-action/internal/files"
+	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/redact"
+	"github.com/org/llm-e2e-action/internal/runner"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
-	"github.com/org/llm-e2e-action/internal/wire"
+	"github.com/org/llm-e2e-action/internal/runner/node"
+	"github.com/org/llm-e2e-action/internal/runner/pytest"
 )
+
+// binaryVariable tells the Python and JavaScript clients where `llm-e2e check` is.
+const binaryVariable = "LLM_E2E_BIN"
 
 // runtimeVariables let their holder act as the job: upload artifacts, poison
 // caches, or get an OIDC token. A model with tools must not find them.
@@ -42,9 +48,13 @@ func (p Process) returnWorkspace() {
 	}
 }
 
-// commandEnv is the environment of the user's command, with each runner's hook, which it keeps in hooks.
-func (p Process) commandEnv(hooks, address string) (process.Env, error) {
-	env := p.Env.Without(runtimeVariables...).Without(wire.AttemptVariable).With(wire.AddressVariable, address)
+// commandEnv is the environment of the user's command. dir is a scratch folder.
+func (p Process) commandEnv(dir string) (process.Env, error) {
+	binary, err := runner.LinkSelf(filepath.Join(dir, "bin"), "llm-e2e")
+	if err != nil {
+		return nil, err
+	}
+	env := runner.Unhook(p.Env).Without(runtimeVariables...).Without(note.AttemptVariable).With(binaryVariable, binary)
 	for _, input := range options.Inputs {
 		env = env.Without(input.Variable())
 	}
@@ -52,5 +62,18 @@ func (p Process) commandEnv(hooks, address string) (process.Env, error) {
 	if _, err := os.Stat(env.Get("GOROOT")); err != nil {
 		env = env.Without("GOROOT")
 	}
-	return gotest.Install(hooks, env)
+	return env, nil
+}
+
+// withHooks lets each framework that the command starts reach the ledger at address.
+func withHooks(env process.Env, dir, address string) (process.Env, error) {
+	var hooks []runner.Hook
+	for _, install := range []func(string, process.Env) ([]runner.Hook, error){gotest.Install, pytest.Install, node.Install} {
+		added, err := install(dir, env)
+		if err != nil {
+			return nil, err
+		}
+		hooks = append(hooks, added...)
+	}
+	return runner.WithHooks(env, address, hooks), nil
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/junitinput"
 	"github.com/org/llm-e2e-action/internal/text"
 	"github.com/org/llm-e2e-action/internal/wire"
 )
@@ -90,27 +91,38 @@ func isFile(path string) bool {
 	return err == nil && !info.IsDir()
 }
 
-// execute runs the command with the runners hooked in, until it ends or is stopped.
+// execute runs the suite until it ends or is stopped.
 func (j *job) execute(ctx context.Context) error {
+	scratch, err := os.MkdirTemp("", "llm-e2e-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	env, err := j.commandEnv(scratch)
+	if err != nil {
+		return err
+	}
+	running, done := j.watch(ctx)
+	defer done()
+	go j.ledger.ShowProgress(running)
+
+	if j.options.JUnitInput != "" {
+		return junitinput.Run(running, j.ledger.Open("the command"), junitinput.Command{Glob: j.options.JUnitInput, Dir: j.dir, Env: env, Spawn: j.spawn})
+	}
+	return j.executeHooked(running, env, scratch)
+}
+
+// executeHooked runs the command once. The frameworks inside it do the retrying.
+func (j *job) executeHooked(ctx context.Context, env process.Env, scratch string) error {
 	server, err := wire.Listen(j.ledger, wire.Settings{RetryUnit: j.options.RetryUnit})
 	if err != nil {
 		return err
 	}
 	defer server.Close()
-	hooks, err := os.MkdirTemp("", "llm-e2e-")
-	if err != nil {
+	if env, err = withHooks(env, scratch, server.Address()); err != nil {
 		return err
 	}
-	defer os.RemoveAll(hooks)
-	env, err := j.commandEnv(hooks, server.Address())
-	if err != nil {
-		return err
-	}
-
-	running, done := j.watch(ctx)
-	defer done()
-	go j.ledger.ShowProgress(running)
-	status, stderr, err := j.spawn(running, env)
+	status, stderr, err := j.spawn(ctx, env)
 	if status != 0 && !j.ledger.ExplainsFailure() {
 		j.ledger.Problem(unexplainedExit(status, stderr))
 	}

@@ -12,9 +12,15 @@ import (
 type Filing struct {
 	Test    ID             `json:"test"`
 	Attempt result.Attempt `json:"attempt"`
+	// Raised, if set, is what the test threw. The ledger then gives Attempt its kind, rule and message.
+	Raised []classify.Exception `json:"raised,omitempty"`
 	// Failure is the whole text of the failure, which the user's patterns are tried on.
 	Failure string       `json:"failure,omitempty"`
 	Wishes  retry.Wishes `json:"wishes,omitzero"`
+	// WholeAnswers keeps the attempt's answers uncut.
+	WholeAnswers bool `json:"whole_answers,omitempty"`
+	// CanOverlap says that the runner is able to run this test's attempts at once.
+	CanOverlap bool `json:"can_overlap,omitempty"`
 	// Launches is [retry.Progress.Launches], for runners that can tell it from the attempts.
 	Launches int `json:"launches,omitempty"`
 	// Reproduce is a command that runs this test alone, in the folder Directory.
@@ -27,6 +33,8 @@ type Grant struct {
 	// Again asks for another attempt, after WaitSeconds.
 	Again       bool    `json:"again"`
 	WaitSeconds float64 `json:"wait_seconds,omitempty"`
+	// AtOnce, if above 1, is how many attempts to start together. All must be filed, in launch order.
+	AtOnce int `json:"at_once,omitempty"`
 	// Status is the test's status if no further attempt is filed.
 	Status result.Status `json:"status"`
 }
@@ -55,7 +63,7 @@ func (l *Launch) File(filing Filing) Grant {
 	if attempt.Broke() && e.test.Reproduce == "" {
 		e.test.Reproduce = l.ledger.command(filing.Directory, filing.Reproduce)
 	}
-	e.test.Attempts = append(e.test.Attempts, l.ledger.stored(attempt))
+	e.test.Attempts = append(e.test.Attempts, l.ledger.stored(attempt, filing.WholeAnswers))
 	e.launches = filing.Launches
 	l.decide(e)
 	l.ledger.logAttempt(e)
@@ -122,10 +130,13 @@ func (l *Ledger) classified(filing Filing) result.Attempt {
 		return attempt
 	}
 	verdict := classify.Verdict{Kind: attempt.Kind, Rule: attempt.Rule, Message: attempt.Message}
+	if len(filing.Raised) > 0 {
+		verdict = classify.Exceptions(filing.Raised)
+	}
 	if !verdict.Kind.Valid() {
 		verdict.Kind = result.Unknown
 	}
 	verdict = l.config.Patterns.Apply(verdict, filing.Failure)
-	attempt.Outcome, attempt.Kind, attempt.Rule = verdict.Kind.Outcome(), verdict.Kind, verdict.Rule
+	attempt.Outcome, attempt.Kind, attempt.Rule, attempt.Message = verdict.Kind.Outcome(), verdict.Kind, verdict.Rule, verdict.Message
 	return attempt
 }

@@ -58,6 +58,11 @@ func (l *Launch) entry(id ID) *entry {
 	return e
 }
 
+// Select returns the indexes of the tests that belong to other shards.
+func (l *Launch) Select(tests []ID) (others []int) {
+	return nil
+}
+
 // Expect announces tests. Any that has no attempt when the launch closes is marked not run.
 func (l *Launch) Expect(tests []ID) {
 	defer l.lock()()

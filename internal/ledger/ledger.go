@@ -60,7 +60,7 @@ func (l *Ledger) addProblem(problem result.Problem) {
 	if !problem.Kind.Valid() {
 		problem.Kind = result.Unknown
 	}
-	problem.Suite, problem.Message, problem.Output = l.line(problem.Suite), l.line(problem.Message), l.keep(problem.Output)
+	problem.Suite, problem.Message, problem.Output = l.line(problem.Suite), l.line(problem.Message), l.keep(problem.Output, OutputLimit)
 	if !slices.Contains(l.problems, problem) {
 		l.problems = append(l.problems, problem)
 		l.logProblem(problem)

@@ -15,15 +15,23 @@ const (
 	// Once a run holds totalOutputLimit, each further output is cut to shortOutputLimit.
 	totalOutputLimit = 16 << 20
 	shortOutputLimit = 256
+	answerLimit      = 4 << 10
 	messageLimit     = 1000
 )
 
 // stored is attempt as the reports get it: redacted first, then shortened.
-func (l *Ledger) stored(attempt result.Attempt) result.Attempt {
-	attempt.Message, attempt.Output = l.line(attempt.Message), l.keep(attempt.Output)
+func (l *Ledger) stored(attempt result.Attempt, wholeAnswers bool) result.Attempt {
+	attempt.Message, attempt.Output = l.line(attempt.Message), l.keep(attempt.Output, OutputLimit)
 	attempt.File = l.relative(attempt.File)
 	for i, check := range attempt.Checks {
 		attempt.Checks[i].Name, attempt.Checks[i].Reason = l.line(check.Name), l.line(check.Reason)
+	}
+	for i, answer := range attempt.Answers {
+		if wholeAnswers {
+			attempt.Answers[i] = l.name(answer)
+		} else {
+			attempt.Answers[i] = l.keep(answer, answerLimit)
+		}
 	}
 	return attempt
 }
@@ -42,8 +50,7 @@ func (l *Ledger) line(s string) string {
 	return strings.Clone(text.Clip(text.OneLine(l.name(s)), limit))
 }
 
-func (l *Ledger) keep(output string) string {
-	limit := OutputLimit
+func (l *Ledger) keep(output string, limit int) string {
 	if l.keptBytes > totalOutputLimit {
 		limit = shortOutputLimit
 	}

@@ -91,6 +91,11 @@ var Inputs = []Input{
 		set:         func(o *Options, v string) (err error) { o.Timeout, err = orNone(v, 0, duration); return },
 	},
 	{
+		Name:        "junit-input",
+		Description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry.",
+		set:         func(o *Options, v string) error { o.JUnitInput = v; return nil },
+	},
+	{
 		Name: "junit-format", Default: string(junit.Annotated),
 		Description: "`annotated` gives each testcase properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`.",
 		set: func(o *Options, v string) (err error) {

@@ -22,6 +22,7 @@ type Options struct {
 	Command          string
 	Args             []string
 	WorkingDirectory string
+	JUnitInput       string
 	Timeout          time.Duration
 
 	Policy    retry.Policy

@@ -101,8 +101,62 @@ type Attempt struct {
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
 	// Output is the head and tail of what a failing attempt printed.
-	Output string  `json:"output,omitempty"`
+	Output string `json:"output,omitempty"`
+	Observed
+	// Sample marks an attempt that the regression gate asked for. It is not a retry.
+	Sample bool `json:"sample,omitempty"`
+}
+
+// Observed is what a test itself reported during one attempt, through llmtest or a client.
+type Observed struct {
 	Checks []Check `json:"checks,omitempty"`
+	// Answers are the texts that the checks were run on, in order.
+	Answers  []string `json:"answers,omitempty"`
+	Tokens   Tokens   `json:"tokens,omitzero"`
+	Requests Requests `json:"requests,omitzero"`
+}
+
+// Tokens counts what the model read and wrote.
+type Tokens struct {
+	Input  int `json:"input"`
+	Output int `json:"output"`
+}
+
+// Add returns the sum of both counts.
+func (t Tokens) Add(more Tokens) Tokens { return Tokens{t.Input + more.Input, t.Output + more.Output} }
+
+// Requests describes requests that were sent again when the reply was empty.
+type Requests struct {
+	// Successful counts calls that gave a reply; Failed, empty replies and errors.
+	Successful int `json:"successful"`
+	Failed     int `json:"failed"`
+	// Timed counts requests. Their times, which include their retries, add up to Seconds.
+	Timed      int     `json:"timed"`
+	Seconds    float64 `json:"seconds"`
+	MinSeconds float64 `json:"min_seconds"`
+	MaxSeconds float64 `json:"max_seconds"`
+}
+
+// Add returns the figures of both sets of requests together.
+func (r Requests) Add(more Requests) Requests {
+	if r.Timed == 0 || more.Timed > 0 && more.MinSeconds < r.MinSeconds {
+		r.MinSeconds = more.MinSeconds
+	}
+	return Requests{
+		r.Successful + more.Successful, r.Failed + more.Failed, r.Timed + more.Timed,
+		r.Seconds + more.Seconds, r.MinSeconds, max(r.MaxSeconds, more.MaxSeconds),
+	}
+}
+
+// MapText replaces each of the attempt's texts with what change makes of it.
+func (a *Attempt) MapText(change func(string) string) {
+	a.Message, a.Output = change(a.Message), change(a.Output)
+	for i, check := range a.Checks {
+		a.Checks[i].Name, a.Checks[i].Reason = change(check.Name), change(check.Reason)
+	}
+	for i, answer := range a.Answers {
+		a.Answers[i] = change(answer)
+	}
 }
 
 // Broke reports whether the attempt failed or errored.

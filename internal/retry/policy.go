@@ -39,6 +39,9 @@ type Override struct {
 // Wishes are what a test asks for itself, through llmtest or a client.
 type Wishes struct {
 	Attempts int `json:"attempts,omitempty"`
+	// Adaptive asks for attempts chosen from history, and Parallel for all retries at once.
+	Adaptive bool `json:"adaptive,omitempty"`
+	Parallel bool `json:"parallel,omitempty"`
 }
 
 // Progress is how far one test has come.

@@ -57,6 +57,11 @@ func (c *Client) call(req request) reply {
 	return answer
 }
 
+// Select is [ledger.Launch.Select].
+func (c *Client) Select(tests []ledger.ID) []int {
+	return c.call(request{Op: opSelect, Tests: tests}).Others
+}
+
 // Expect is [ledger.Launch.Expect].
 func (c *Client) Expect(tests []ledger.ID) { c.call(request{Op: opExpect, Tests: tests}) }
 

@@ -109,6 +109,8 @@ func (s *Server) greet(req request) (*ledger.Launch, reply, error) {
 
 func dispatch(launch *ledger.Launch, req request) (answer reply, err error) {
 	switch req.Op {
+	case opSelect:
+		answer.Others = launch.Select(req.Tests)
 	case opExpect:
 		launch.Expect(req.Tests)
 	case opBegin:

@@ -15,14 +15,12 @@ import (
 // test framework itself is left alone.
 const AddressVariable = "LLM_E2E_ADDRESS"
 
-// AttemptVariable tells a test which attempt it is on, from 1.
-const AttemptVariable = "LLM_E2E_ATTEMPT"
-
 // The operations. A connection starts with opOpen or opJoin; each of the rest
 // is the method of the same name on [ledger.Launch].
 const (
 	opOpen    = "open" // a new launch of Runner
 	opJoin    = "join" // a worker process of the launch numbered Launch
+	opSelect  = "select"
 	opExpect  = "expect"
 	opBegin   = "begin"
 	opFile    = "file"
@@ -51,10 +49,13 @@ type reply struct {
 	Launch   int      `json:"launch,omitempty"`
 	Settings Settings `json:"settings,omitzero"`
 	ledger.Grant
-	Passed bool `json:"passed,omitempty"`
+	Others []int `json:"others,omitempty"`
+	Passed bool  `json:"passed,omitempty"`
 }
 
 // Settings are the options that runners act on themselves.
 type Settings struct {
 	RetryUnit string `json:"retry_unit"`
+	// Sharded tells a runner to ask which tests are its own.
+	Sharded bool `json:"sharded"`
 }

@@ -40,7 +40,7 @@ func Hostile(seed uint64) result.Run {
 			test.Attempts = append(test.Attempts, result.Attempt{
 				Outcome: pick(r, result.OutcomePassed, result.OutcomeFailed, result.OutcomeErrored, result.OutcomeSkipped, result.Outcome(s())),
 				Kind:    kind(), Rule: s(), Message: s(), Seconds: r.NormFloat64(), File: s(), Line: r.IntN(9) - 2, Output: s(),
-				Checks: []result.Check{{Name: s(), Passed: r.IntN(2) == 0, Required: r.IntN(2) == 0, Reason: s()}},
+				Observed: result.Observed{Checks: []result.Check{{Name: s(), Passed: r.IntN(2) == 0, Required: r.IntN(2) == 0, Reason: s()}}},
 			})
 		}
 		run.Tests = append(run.Tests, test)

@@ -9,10 +9,10 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
-	"github.com/org/llm-e2e-action/internal/wire"
 )
 
 var plainBuildFailure = regexp.MustCompile(`^FAIL\s+(\S+) \[(?:build|setup) failed\]`)
@@ -58,7 +58,7 @@ func (l *launch) execute() {
 
 func (l *launch) spawn() (status int, err error) {
 	cmd := exec.CommandContext(l.run.ctx, l.run.goPath, l.args...)
-	cmd.Dir, cmd.Env = l.run.dir, l.run.env.With(wire.AttemptVariable, strconv.Itoa(l.round))
+	cmd.Dir, cmd.Env = l.run.dir, l.run.env.With(note.AttemptVariable, strconv.Itoa(l.round))
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptDelay
 	cmd.Stderr = io.MultiWriter(l.run.printer.stderr, &l.stderr)
 	stdout, err := cmd.StdoutPipe()

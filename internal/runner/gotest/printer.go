@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"sync"
+
+	"github.com/org/llm-e2e-action/internal/note"
 )
 
 // A printer writes what the user's flags would have made go test write, so
@@ -28,6 +30,7 @@ func (p *printer) quiet() bool { return !p.json && !p.verbose }
 // event passes on every attempt's output under -json and -v.
 func (p *printer) event(e event, line []byte) {
 	switch {
+	case e.Key == note.Key || strings.HasPrefix(e.Output, "=== ATTR ") && strings.Contains(e.Output, " "+note.Key+" "):
 	case p.json || e.Action == "":
 		p.print(string(line))
 	case e.Action == "build-output":

@@ -24,16 +24,16 @@ import (
 // shimFolder is the last element of the shim's place on PATH, by which it is found again.
 const shimFolder = "llm-e2e-go"
 
-// Install puts the shim in dir and on env's PATH. Without a go to stand in for, it does nothing.
-func Install(dir string, env process.Env) (process.Env, error) {
+// Install puts the shim in dir. Without a go to stand in for, it does nothing.
+func Install(dir string, env process.Env) ([]runner.Hook, error) {
 	if !hasGo(env) {
-		return env, nil
+		return nil, nil
 	}
 	folder := filepath.Join(dir, shimFolder)
 	if _, err := runner.LinkSelf(folder, "go"); err != nil {
 		return nil, err
 	}
-	return env.Prepend("PATH", folder, string(os.PathListSeparator)), nil
+	return []runner.Hook{{Variable: "PATH", Value: folder, Separator: string(os.PathListSeparator)}}, nil
 }
 
 func hasGo(env process.Env) bool {
@@ -49,6 +49,7 @@ func IsShim(argv0 string) bool {
 // Shim does the work of `go args...` and returns its exit status. For `go test`
 // that is the status after retries, so make goes on after a flaky pass.
 func Shim(ctx context.Context, args []string, env process.Env, stdout, stderr io.Writer) (int, error) {
+	// Found by name, since a script may have kept PATH and dropped our other variables.
 	bare := env.With("PATH", strings.Join(slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool {
 		return filepath.Base(dir) == shimFolder
 	}), string(os.PathListSeparator)))
@@ -68,7 +69,7 @@ func Shim(ctx context.Context, args []string, env process.Env, stdout, stderr io
 	}
 	r := &run{
 		ctx: ctx, goPath: goPath, dir: dir, invocation: inv,
-		env:       bare.Without(wire.AddressVariable).With("PWD", dir),
+		env:       runner.Unhook(bare).With("PWD", dir),
 		selection: selection{run: parseFilter(inv.get("run")), skip: parseFilter(inv.get("skip"))},
 		redactor:  redact.New(env),
 		printer:   &printer{json: inv.on("json"), verbose: inv.on("v"), stdout: stdout, stderr: stderr},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -31,6 +32,7 @@ type execution struct {
 	seconds  float64
 	entries  classify.GoOutput
 	output   text.Buffer
+	notes    note.Reader
 	// ghost marks a test that another test ran for its own ends, through testing.RunTests.
 	ghost bool
 }
@@ -97,6 +99,8 @@ func (s *stream) handle(e event) {
 		s.release()
 		s.start(e.Test)
 	case x == nil:
+	case e.Action == "attr":
+		x.notes.Add(e.Key, e.Value)
 	case e.Action == "pause", e.Action == "cont":
 		s.release()
 		x.action, x.parallel = e.Action, true
@@ -157,7 +161,7 @@ func (s *stream) release() {
 
 func (s *stream) hand(x *execution) {
 	s.deliver(x)
-	x.entries, x.output = classify.GoOutput{}, newBuffer()
+	x.entries, x.output, x.notes = classify.GoOutput{}, newBuffer(), note.Reader{}
 }
 
 var (

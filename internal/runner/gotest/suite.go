@@ -10,6 +10,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/gotest/source"
 )
@@ -100,15 +101,15 @@ func (s *suite) observeFailure(x *execution, n *node) {
 	entries := s.entries(x)
 	if !x.hasChild(failed) {
 		n.whole = true
-		s.fileFailure(n, x, classify.Go(entries), entries)
+		s.fileFailure(n, x, x.verdict(entries), entries)
 		return
 	}
 	// Go fails a parent for its subtests, so only its entries can show a failure of its own.
 	own := slices.DeleteFunc(slices.Clone(entries), func(e classify.Entry) bool { return !e.IsFailure() })
 	n.whole = slices.ContainsFunc(entries, func(e classify.Entry) bool { return e.Level != classify.LevelLog })
 	switch {
-	case len(own) > 0:
-		s.fileFailure(n, x, classify.Go(own), own)
+	case len(own) > 0 || x.notes.Failure != nil:
+		s.fileFailure(n, x, x.verdict(own), own)
 	case n.any(func(c *node) bool { return c.owed || c.red }):
 	case n.whole || s.source().Gated(n.top().name):
 		// Only settled subtests failed, and their verdicts stand. But that may
@@ -133,7 +134,10 @@ func (s *suite) entries(x *execution) []classify.Entry {
 		}
 	}
 	for i, entry := range entries {
-		if entry.Level == classify.LevelUnknown {
+		switch {
+		case strings.HasPrefix(entry.Text, note.LogPrefix):
+			entries[i].Level = classify.LevelLog
+		case entry.Level == classify.LevelUnknown:
 			entries[i].Level = s.source().Level(entry)
 		}
 	}
@@ -163,10 +167,11 @@ func (s *suite) fileFailure(n *node, x *execution, verdict classify.Verdict, ent
 
 func (s *suite) file(n *node, x *execution, filing ledger.Filing) {
 	filing.Test, filing.Launches, filing.Attempt.Seconds = s.id(n), n.top().launches, x.seconds
+	filing.Attempt.Observed, filing.Wishes = x.notes.Observed, x.wishes()
 	counted := !n.filed || n.owed
 	// A variable that the command itself exported is known only on this side.
 	attempt := &filing.Attempt
-	attempt.Message, attempt.Output = s.run.redactor.String(attempt.Message), s.run.redactor.String(attempt.Output)
+	attempt.MapText(s.run.redactor.String)
 	n.filed, n.filedIn = true, s.round
 	n.record(s.run.client.File(filing))
 	if attempt.Broke() && !n.owed && (counted && n.red || attempt.Outcome == result.OutcomeErrored) {
