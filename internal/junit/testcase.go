@@ -41,18 +41,14 @@ func fromTest(test result.Test, format Format) testcase {
 	var notes []string
 	switch test.Status {
 	case result.Passed:
+		notes = accounts(test, func(result.Attempt) bool { return true })
 	case result.Skipped:
 		c.Skipped = &gojunit.Result{}
 		if n := len(test.Attempts); n > 0 {
 			c.Skipped.Message = text.OneLine(test.Attempts[n-1].Message)
 		}
 	case result.Flaky:
-		for i, attempt := range test.Attempts {
-			if attempt.Broke() {
-				c.Retries = append(c.Retries, newRetry("flaky", attempt, evidence(i, attempt)))
-			}
-		}
-		notes = append(notes, fmt.Sprintf("passed on attempt %d of %d", test.PassedOn(), max(test.MaxAttempts, len(test.Attempts))))
+		notes = c.markFlaky(test)
 	default:
 		c.markRed(test)
 	}
@@ -60,6 +56,38 @@ func fromTest(test result.Test, format Format) testcase {
 		c.SystemOut = &gojunit.Output{Data: strings.Join(notes, "\n")}
 	}
 	return c
+}
+
+// markFlaky adds a flakyFailure for each failure that was retried, and returns
+// notes on the rest. Readers know a flaky test by that element alone, so there
+// is always one.
+func (c *testcase) markFlaky(test result.Test) []string {
+	retried := func(a result.Attempt) bool { return a.Broke() && !a.Sample }
+	if !slices.ContainsFunc(test.Attempts, retried) {
+		retried = result.Attempt.Broke
+	}
+	for i, attempt := range test.Attempts {
+		if retried(attempt) {
+			c.Retries = append(c.Retries, newRetry("flaky", attempt, evidence(i, attempt)))
+		}
+	}
+	if len(c.Retries) == 0 {
+		const unrecorded = "it failed before it passed, and that attempt was not recorded"
+		c.Retries = []retry{newRetry("flaky", result.Attempt{Message: unrecorded}, unrecorded)}
+	}
+	passed := fmt.Sprintf("passed on attempt %d of %d", test.PassedOn(), max(test.MaxAttempts, len(test.Attempts)))
+	return append([]string{passed}, accounts(test, func(a result.Attempt) bool { return !retried(a) })...)
+}
+
+// accounts tells of the chosen attempts that have more to say than that they passed.
+func accounts(test result.Test, chosen func(result.Attempt) bool) []string {
+	var notes []string
+	for i, attempt := range test.Attempts {
+		if chosen(attempt) && (attempt.Broke() || attempt.Sample || len(attempt.Answers) > 0) {
+			notes = append(notes, evidence(i, attempt))
+		}
+	}
+	return notes
 }
 
 // markRed adds the one failure or error of a red test. Its text tells of every
@@ -87,7 +115,7 @@ func (c *testcase) markRed(test result.Test) {
 		element.Message, element.Type = reason(test.Attempts[decisive]), kindName(test.Attempts[decisive].Kind)
 	}
 	if test.Status == result.Failed {
-		if len(test.Attempts) > 1 {
+		if len(test.Attempts) > 1 && broken > 0 {
 			element.Message = fmt.Sprintf("failed %d of %d attempts: %s", broken, len(test.Attempts), element.Message)
 		}
 		c.Failure = element
@@ -147,6 +175,9 @@ func properties(test result.Test) *[]gojunit.Property {
 		add := func(name, value string) {
 			list = append(list, gojunit.Property{Name: fmt.Sprintf("attempt.%d.%s", i+1, name), Value: value})
 		}
+		if attempt.Sample {
+			add("sample", "true")
+		}
 		if attempt.Broke() {
 			add("reason", reason(attempt))
 			add("kind", kindName(attempt.Kind))
@@ -155,6 +186,7 @@ func properties(test result.Test) *[]gojunit.Property {
 		for j, check := range attempt.Checks {
 			add(fmt.Sprintf("check.%d.%s", j+1, checkState(check)), finding(check))
 		}
+		usage(attempt.Tokens, attempt.Requests, add)
 	}
 	return &list
 }
@@ -188,7 +220,7 @@ func finding(check result.Check) string {
 	return text.OneLine(check.Name) + ": " + text.OneLine(check.Reason)
 }
 
-// evidence is an attempt's heading, then its place, failed checks and output.
+// evidence is an attempt's heading, then its place, failed checks, answers and output.
 func evidence(index int, attempt result.Attempt) string {
 	var lines strings.Builder
 	lines.WriteString(heading(index, attempt))
@@ -200,6 +232,9 @@ func evidence(index int, attempt result.Attempt) string {
 			lines.WriteString("\n    failed check " + finding(check))
 		}
 	}
+	for _, answer := range attempt.Answers {
+		lines.WriteString("\n    answer:" + cmp.Or(strings.ReplaceAll(indented(answer), "\n", "\n    "), " (empty)"))
+	}
 	return lines.String() + indented(attempt.Output)
 }
 
@@ -210,6 +245,9 @@ func heading(index int, attempt result.Attempt) string {
 		what = "passed"
 	case result.OutcomeSkipped:
 		what = strings.TrimSuffix("skipped: "+text.OneLine(attempt.Message), ": ")
+	}
+	if attempt.Sample {
+		return fmt.Sprintf("attempt %d (extra sample): %s", index+1, what)
 	}
 	return fmt.Sprintf("attempt %d: %s", index+1, what)
 }

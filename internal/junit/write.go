@@ -143,6 +143,7 @@ func (s *suite) element(id int, started time.Time, format Format) testsuite {
 	if totals.Executed() > 0 {
 		element.AddProperty("retry_rate", fmt.Sprintf("%.3f", totals.RetryRate()))
 	}
+	totalUsage(s.tests, element.AddProperty)
 	elapsed := 0.0
 	for _, test := range s.tests {
 		elapsed += test.Seconds()

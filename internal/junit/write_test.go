@@ -38,6 +38,7 @@ type document struct {
 			Failures  []string `xml:"failure"`
 			Errors    []string `xml:"error"`
 			Skips     []string `xml:"skipped"`
+			Flakes    []string `xml:"flakyFailure"`
 		} `xml:"testcase"`
 	} `xml:"testsuite"`
 }
@@ -62,6 +63,7 @@ func parse(t *testing.T, data []byte) document {
 
 func TestGolden(t *testing.T) {
 	reporttest.Golden(t, "red.xml", string(render(t, reporttest.Red(), junit.Annotated)))
+	reporttest.Golden(t, "observed.xml", string(render(t, reporttest.Observed(), junit.Annotated)))
 	reporttest.Golden(t, "broken.xml", string(render(t, reporttest.Broken(), junit.Annotated)))
 	reporttest.Golden(t, "broken-strict.xml", string(render(t, reporttest.Broken(), junit.Strict)))
 }
@@ -88,7 +90,7 @@ func TestHostileRunsKeepTheirStructure(t *testing.T) {
 		run := reporttest.Hostile(seed)
 		doc := parse(t, render(t, run, junit.Annotated))
 		var total counts
-		seen := map[[2]string]bool{}
+		seen, flaky := map[[2]string]bool{}, 0
 		for _, suite := range doc.Suites {
 			var found counts
 			for _, c := range suite.Cases {
@@ -98,6 +100,7 @@ func TestHostileRunsKeepTheirStructure(t *testing.T) {
 					t.Fatalf("seed %d: testcase %q is repeated or has two results", seed, id)
 				}
 				seen[id] = true
+				flaky += min(1, len(c.Flakes))
 			}
 			if found != suite.counts {
 				t.Fatalf("seed %d: a suite says %v and holds %v", seed, suite.counts, found)
@@ -106,6 +109,9 @@ func TestHostileRunsKeepTheirStructure(t *testing.T) {
 		}
 		if want := wantCounts(run); total != want || doc.counts != want {
 			t.Fatalf("seed %d: the report says %v and holds %v, want %v", seed, doc.counts, total, want)
+		}
+		if want := result.Count(run.Tests).Flaky; flaky != want {
+			t.Fatalf("seed %d: %d testcases have a flakyFailure, want %d", seed, flaky, want)
 		}
 		if green := total.Failures+total.Errors == 0; green != (run.Verdict() == result.Passed) {
 			t.Fatalf("seed %d: %v for a run that %s", seed, total, run.Verdict())

@@ -76,13 +76,17 @@ func (v view) testAnnotation(test result.Test) Annotation {
 	share := max(80, (annotationMessageBytes-1000)/max(1, len(test.Attempts))-40)
 	why := cause(test)
 	lines := []string{reason(why, share)}
-	if len(test.Attempts) > 1 {
+	if len(test.Attempts) > 1 && !stoppedExplains(test) {
 		lines = nil
 		for i, attempt := range test.Attempts {
-			lines = append(lines, fmt.Sprintf("Attempt %d: %s", i+1, reason(attempt, share)))
+			label := fmt.Sprintf("Attempt %d", i+1)
+			if attempt.Sample {
+				label += " (extra sample)"
+			}
+			lines = append(lines, label+": "+reason(attempt, share))
 		}
 	}
-	if test.Stopped != "" {
+	if test.Stopped != "" && !stoppedExplains(test) {
 		lines = append(lines, "No more attempts: "+line(test.Stopped, 400))
 	}
 	annotation := Annotation{Title: v.title(test) + ": " + story(test), Message: strings.Join(lines, "\n")}

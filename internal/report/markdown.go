@@ -38,7 +38,7 @@ const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.
 func Markdown(run result.Run, page Page) string {
 	v := newView(run)
 	limit := cmp.Or(page.Limit, SummaryLimit)
-	head, foot := headline(v)+passesLine(v), footer(v, page)
+	head, foot := headline(v)+passesLine(v)+causesLine(v), usageLines(v)+footer(v, page)
 	budget := limit - len(head) - len(foot) - len(shortenedNote)
 	if budget < 0 {
 		return wholeLines(head, limit)

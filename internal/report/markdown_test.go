@@ -28,6 +28,7 @@ func TestMarkdownGolden(t *testing.T) {
 	page := report.Page{Limit: commentLimit, RunURL: "https://github.com/org/shop/actions/runs/7", Commit: "4f2a9c1d0e5b"}
 	reporttest.Golden(t, "green.md", report.Markdown(reporttest.Green(), page))
 	reporttest.Golden(t, "red.md", report.Markdown(reporttest.Red(), page))
+	reporttest.Golden(t, "observed.md", report.Markdown(reporttest.Observed(), report.Page{}))
 	reporttest.Golden(t, "broken.md", report.Markdown(reporttest.Broken(), report.Page{}))
 }
 
@@ -139,6 +140,20 @@ func TestThousandsOfFailuresFit(t *testing.T) {
 				t.Errorf("limit %d: %q is missing", limit, want)
 			}
 		}
+	}
+}
+
+func TestManyLongAnswersAreShortenedNotDropped(t *testing.T) {
+	run := reporttest.Huge(20, "contains_any: no refund")
+	for _, test := range run.Tests {
+		for i := range test.Attempts {
+			test.Attempts[i].Answers = append(slices.Repeat([]string{strings.Repeat("line\n", 4000)}, 199), fmt.Sprint("last of ", test.Name, "/", i))
+			test.Attempts[i].Checks = slices.Repeat([]result.Check{{Name: "json", Required: true, Reason: strings.Repeat("why ", 500)}}, 200)
+		}
+	}
+	got := report.Markdown(run, report.Page{Limit: commentLimit})
+	if inspect(t, got); len(got) > commentLimit || strings.Count(got, "last of Test") != 60 {
+		t.Errorf("want the last answer of all 60 attempts; got %d in %d bytes", strings.Count(got, "last of Test"), len(got))
 	}
 }
 

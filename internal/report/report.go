@@ -137,7 +137,26 @@ func cause(test result.Test) result.Attempt {
 	if attempt, ok := test.LastFailure(); ok {
 		return attempt
 	}
+	if stoppedExplains(test) {
+		return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: test.Stopped}
+	}
 	return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: "no failing attempt was recorded"}
+}
+
+// stoppedExplains reports whether Stopped is all that says why test is red.
+func stoppedExplains(test result.Test) bool {
+	return test.Status.Red() && test.Stopped != "" && !slices.ContainsFunc(test.Attempts, result.Attempt.Broke)
+}
+
+// samples counts the attempts that the regression gate asked for.
+func samples(test result.Test) int {
+	n := 0
+	for _, attempt := range test.Attempts {
+		if attempt.Sample {
+			n++
+		}
+	}
+	return n
 }
 
 // reason says in plain text how an attempt ended.
@@ -167,17 +186,19 @@ func labelled(label, message string) string {
 
 // story says in a few words how a troubled test's attempts went.
 func story(test result.Test) string {
-	n, broken := len(test.Attempts), 0
+	n, broken, passed := len(test.Attempts), 0, 0
 	for _, attempt := range test.Attempts {
 		if attempt.Broke() {
 			broken++
+		} else if attempt.Outcome == result.OutcomePassed {
+			passed++
 		}
 	}
 	switch {
 	case test.Status == result.Flaky && test.PassedOn() > 1:
 		return fmt.Sprintf("passed on attempt %d", test.PassedOn())
-	case test.Status == result.Flaky:
-		return fmt.Sprintf("passed %d of %d attempts", n-broken, n)
+	case test.Status == result.Flaky, broken == 0 && passed > 0:
+		return fmt.Sprintf("passed %d of %s", passed, text.Count(n, "attempt"))
 	case n <= 1:
 		return "not retried"
 	case test.Status == result.Failed:

@@ -81,7 +81,9 @@ func attemptsCell(test result.Test, _ detail) string {
 	}
 	marks := make([]string, len(test.Attempts))
 	for i, attempt := range test.Attempts {
-		marks[i] = mark(attempt)
+		if marks[i] = mark(attempt); attempt.Sample {
+			marks[i] = "(" + marks[i] + ")"
+		}
 	}
 	return strings.Join(marks, noBreak)
 }
@@ -102,7 +104,10 @@ func mark(attempt result.Attempt) string {
 // a reason that never changes points at the code, and one that does at the model.
 func whyCell(test result.Test, d detail) string {
 	why := cause(test)
-	cell := reasonMarkdown(why, d)
+	cell, stopped := reasonMarkdown(why, d), prose(test.Stopped, d.reason)
+	if stoppedExplains(test) {
+		cell, stopped = prose(test.Stopped, 2*d.reason), ""
+	}
 	broken, same := 0, 0
 	for _, attempt := range test.Attempts {
 		if attempt.Broke() {
@@ -119,7 +124,10 @@ func whyCell(test result.Test, d detail) string {
 	case broken > same:
 		notes = append(notes, text.Count(broken-same, "other attempt")+" failed differently.")
 	}
-	if stopped := prose(test.Stopped, d.reason); stopped != "" {
+	if n := samples(test); n > 0 {
+		notes = append(notes, text.Count(n, "extra sample")+" for the regression gate, marked ( ).")
+	}
+	if stopped != "" {
 		notes = append(notes, "No more attempts: "+stopped)
 	}
 	if len(notes) > 0 {
@@ -131,43 +139,6 @@ func whyCell(test result.Test, d detail) string {
 // reasonMarkdown is [reason] with the message as code.
 func reasonMarkdown(attempt result.Attempt, d detail) string {
 	return explain(attempt, code(attempt.Message, d.reason))
-}
-
-func attemptsSection(v view) section {
-	tests := slices.DeleteFunc(v.troubled(), func(test result.Test) bool { return len(test.Attempts) == 0 })
-	return each(tests, func(test result.Test, d detail) string {
-		var out strings.Builder
-		fmt.Fprintf(&out, "\n%s %s\n\n", icon(test.Status), v.testLabel(test, d))
-		for i := range test.Attempts {
-			out.WriteString(attemptItem(test.Attempts, i, d))
-		}
-		return out.String()
-	}).folded("🔎 Each attempt's reason and output")
-}
-
-// attemptItem is an item of a list numbered like the attempts.
-func attemptItem(attempts []result.Attempt, i int, d detail) string {
-	attempt := attempts[i]
-	facts := []string{mark(attempt) + " " + reasonMarkdown(attempt, d)}
-	if attempt.File != "" && attempt.Line > 0 {
-		facts = append(facts, code(fmt.Sprintf("%s:%d", attempt.File, attempt.Line), d.name))
-	}
-	if attempt.Seconds >= 0.001 {
-		facts = append(facts, text.Seconds(attempt.Seconds))
-	}
-	block := ""
-	if i > 0 && attempt.Output != "" && attempt.Output == attempts[i-1].Output {
-		facts = append(facts, "same output")
-	} else {
-		block = output(attempt.Output, d.output)
-	}
-	number := fmt.Sprintf("%d. ", i+1)
-	var item strings.Builder
-	item.WriteString(number + strings.Join(facts, " · ") + "\n")
-	for blockLine := range strings.Lines(block) {
-		item.WriteString(strings.Repeat(" ", len(number)) + blockLine)
-	}
-	return item.String()
 }
 
 func problemOutputSection(v view) section {

@@ -22,7 +22,7 @@ func Terminal(w io.Writer, run result.Run) {
 	var out strings.Builder
 	redTest := func(test result.Test) string {
 		entry := fmt.Sprintf("%s, %s\n      %s", v.title(test), story(test), "why: "+reason(cause(test), terminalReasonBytes))
-		if test.Stopped != "" {
+		if test.Stopped != "" && !stoppedExplains(test) {
 			entry += "\n      no more attempts: " + line(test.Stopped, terminalReasonBytes)
 		}
 		return entry
@@ -42,6 +42,9 @@ func Terminal(w io.Writer, run result.Run) {
 	fmt.Fprintf(&out, "\n%s: %s\n%s.%s\n", strings.ToUpper(string(v.Verdict())), v.counts(), v.retryRate(), v.retryCost())
 	if passes := v.passesByAttempt(""); passes != "" {
 		out.WriteString(passes + "\n")
+	}
+	for _, figures := range v.usage() {
+		out.WriteString(figures + "\n")
 	}
 	// A log that cannot be written has nowhere to say so, and changes no verdict.
 	_, _ = io.WriteString(w, out.String())

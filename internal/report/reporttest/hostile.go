@@ -1,6 +1,7 @@
 package reporttest
 
 import (
+	"math"
 	"math/rand/v2"
 	"strings"
 
@@ -40,7 +41,7 @@ func Hostile(seed uint64) result.Run {
 			test.Attempts = append(test.Attempts, result.Attempt{
 				Outcome: pick(r, result.OutcomePassed, result.OutcomeFailed, result.OutcomeErrored, result.OutcomeSkipped, result.Outcome(s())),
 				Kind:    kind(), Rule: s(), Message: s(), Seconds: r.NormFloat64(), File: s(), Line: r.IntN(9) - 2, Output: s(),
-				Observed: result.Observed{Checks: []result.Check{{Name: s(), Passed: r.IntN(2) == 0, Required: r.IntN(2) == 0, Reason: s()}}},
+				Observed: observed(r, s), Sample: r.IntN(4) == 0,
 			})
 		}
 		run.Tests = append(run.Tests, test)
@@ -55,6 +56,24 @@ func Hostile(seed uint64) result.Run {
 		run.Warnings = append(run.Warnings, s())
 	}
 	return run
+}
+
+func observed(r *rand.Rand, s func() string) result.Observed {
+	count := func() int { return pick(r, 0, 0, 1, 12345, -7, math.MaxInt) }
+	seconds := func() float64 { return pick(r, 0, 1.5, -3, math.MaxFloat64) }
+	o := result.Observed{
+		Tokens: result.Tokens{Input: count(), Output: count()},
+		Requests: result.Requests{
+			Successful: count(), Failed: count(), Timed: count(), Seconds: seconds(), MinSeconds: seconds(), MaxSeconds: seconds(),
+		},
+	}
+	for range pick(r, 0, 1, 1, 2, 10) {
+		o.Checks = append(o.Checks, result.Check{Name: s(), Passed: r.IntN(2) == 0, Required: r.IntN(2) == 0, Reason: s()})
+	}
+	for range pick(r, 0, 0, 1, 1, 6) {
+		o.Answers = append(o.Answers, s())
+	}
+	return o
 }
 
 func pick[T any](r *rand.Rand, choices ...T) T { return choices[r.IntN(len(choices))] }

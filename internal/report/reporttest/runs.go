@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -114,6 +115,38 @@ func Broken() result.Run {
 		},
 		ClosedGates: []result.Gate{{Name: "max-retry-rate", Message: "3 of 3 tests were retried (100%), above the limit of 20%"}},
 	}
+}
+
+// Observed is a run whose tests reported checks, answers and usage, and gave extra samples.
+func Observed() result.Run {
+	said := func(answer string, checks ...result.Check) result.Attempt {
+		attempt := pass
+		if i := slices.IndexFunc(checks, func(c result.Check) bool { return c.Required && !c.Passed }); i >= 0 {
+			attempt = fail(42, checks[i].Name+": "+checks[i].Reason, "as printed")
+		}
+		attempt.Observed = result.Observed{
+			Checks: checks, Answers: []string{answer}, Tokens: result.Tokens{Input: 1200, Output: 80},
+			Requests: result.Requests{Successful: 2, Failed: 1, Timed: 2, Seconds: 2, MinSeconds: 0.5, MaxSeconds: 1.5},
+		}
+		return attempt
+	}
+	sample := func(attempt result.Attempt) result.Attempt {
+		attempt.Sample = true
+		return attempt
+	}
+	missing := result.Check{Name: "contains_any", Required: true, Reason: `none of ["30 days"]`}
+	good := said("Within 30 days.\nKeep the receipt.", result.Check{Name: "contains_any", Required: true, Passed: true})
+	wrong := said("Within 14 days.", result.Check{Name: "not_empty", Required: true, Passed: true}, missing)
+	blank := said("", result.Check{Name: "not_empty", Required: true, Reason: "the answer is blank"}, missing)
+	short := test("TestTooFewPasses", result.Failed, pass, pass)
+	short.Stopped = "it passed 2 times, and min-passes is 3"
+	return result.Run{Command: "make e2e", Tests: []result.Test{
+		test("TestReturns", result.Flaky, blank, wrong, good, sample(wrong)),
+		test("TestSampled", result.Passed, good, sample(wrong), sample(good)),
+		test("TestTerse", result.Passed, said("Yes.", result.Check{Name: "min_length", Reason: "4 characters, under 40"})),
+		test("TestQuiet", result.Passed, good),
+		short,
+	}}
 }
 
 // Huge is a run of n tests that each failed three times with the given message and output.

@@ -1,0 +1,134 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// attemptsSection sets a test's attempts one below the other, so that a reader can compare the answers.
+func attemptsSection(v view) section {
+	tests := slices.DeleteFunc(v.troubled(), func(test result.Test) bool { return len(test.Attempts) == 0 })
+	for _, test := range v.Tests {
+		if test.Status == result.Passed && slices.ContainsFunc(test.Attempts, worthReading) {
+			tests = append(tests, test)
+		}
+	}
+	summary := "🔎 Each attempt's reason and output"
+	if slices.ContainsFunc(tests, func(test result.Test) bool { return slices.ContainsFunc(test.Attempts, answered) }) {
+		summary = "🔎 What the model said, attempt by attempt"
+	}
+	return each(tests, func(test result.Test, d detail) string {
+		var out strings.Builder
+		fmt.Fprintf(&out, "\n%s %s\n\n", icon(test.Status), v.testLabel(test, d))
+		for i := range test.Attempts {
+			out.WriteString(attemptItem(test.Attempts, i, d))
+		}
+		return out.String()
+	}).folded(summary)
+}
+
+func answered(attempt result.Attempt) bool { return len(attempt.Answers) > 0 }
+
+// worthReading picks out, in a test that passed, a failed sample or an answer that drew a warning.
+func worthReading(attempt result.Attempt) bool {
+	return attempt.Broke() || answered(attempt) && slices.ContainsFunc(attempt.Checks, func(c result.Check) bool { return !c.Passed })
+}
+
+// attemptItem is an item of a list numbered like the attempts.
+func attemptItem(attempts []result.Attempt, i int, d detail) string {
+	attempt := attempts[i]
+	var previous result.Attempt
+	if i > 0 {
+		previous = attempts[i-1]
+	}
+	facts := []string{mark(attempt) + " " + reasonMarkdown(attempt, d)}
+	if attempt.Sample {
+		facts = append(facts, "extra sample")
+	}
+	if attempt.File != "" && attempt.Line > 0 {
+		facts = append(facts, code(fmt.Sprintf("%s:%d", attempt.File, attempt.Line), d.name))
+	}
+	if attempt.Seconds >= 0.001 {
+		facts = append(facts, text.Seconds(attempt.Seconds))
+	}
+	var body string
+	switch {
+	case showsOutput(attempt) && showsOutput(previous) && attempt.Output == previous.Output:
+		facts = append(facts, "same output")
+	case showsOutput(attempt):
+		body = output(attempt.Output, d.output)
+	case answered(attempt) && !showsOutput(previous) && slices.Equal(attempt.Answers, previous.Answers):
+		facts = append(facts, "same answer")
+	case answered(attempt) && d.answers > 0:
+		// A failed check ends a test, so the answers that matter are the last.
+		shown := attempt.Answers[max(0, len(attempt.Answers)-d.answers):]
+		if len(shown) < len(attempt.Answers) {
+			facts = append(facts, fmt.Sprintf("the last %d of %d answers", len(shown), len(attempt.Answers)))
+		}
+		for _, answer := range shown {
+			body += cmp.Or(output(answer, d.output/len(shown)), "\n(a blank answer)\n")
+		}
+	}
+	number := fmt.Sprintf("%d. ", i+1)
+	var item strings.Builder
+	item.WriteString(number + strings.Join(facts, " · ") + "\n")
+	for bodyLine := range strings.Lines(body + checkList(attempt, d)) {
+		item.WriteString(strings.Repeat(" ", len(number)) + bodyLine)
+	}
+	return item.String()
+}
+
+// showsOutput prefers answers to what was printed, unless that holds a stack or a race report.
+func showsOutput(attempt result.Attempt) bool {
+	return attempt.Output != "" && (!answered(attempt) || attempt.Kind.Fatal())
+}
+
+// checkList gives the checks that did not pass, but for the one that the
+// attempt's message repeats, and then the names of those that did.
+func checkList(attempt result.Attempt, d detail) string {
+	if d.checks == 0 {
+		return ""
+	}
+	var failed, warned []result.Check
+	var passed []string
+	for _, check := range attempt.Checks {
+		switch {
+		case check.Passed:
+			if len(passed) <= 2*d.checks && !slices.Contains(passed, check.Name) {
+				passed = append(passed, check.Name)
+			}
+		case !check.Required:
+			warned = append(warned, check)
+		case labelled(check.Name, check.Reason) != attempt.Message:
+			failed = append(failed, check)
+		}
+	}
+	var list strings.Builder
+	for i, check := range slices.Concat(failed, warned) {
+		if i == d.checks {
+			fmt.Fprintf(&list, "- and %d more\n", len(failed)+len(warned)-i)
+			break
+		}
+		sign := "✗"
+		if !check.Required {
+			sign = "Warning:"
+		}
+		fmt.Fprintf(&list, "- %s %s\n", sign, code(labelled(check.Name, check.Reason), d.reason))
+	}
+	for i, check := range passed {
+		if passed[i] = checkName(check); i == 2*d.checks {
+			passed[i] = text.Ellipsis
+		}
+	}
+	if len(passed) > 0 {
+		list.WriteString("- <sub>✓ " + strings.Join(passed, " ") + "</sub>\n")
+	}
+	return list.String()
+}
+
+func checkName(s string) string { return name(s, detail{name: 60}) }

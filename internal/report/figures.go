@@ -1,0 +1,103 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// causesLine counts, for each check, the failures that were followed by a
+// retry. An attempt that failed two checks counts for both.
+func causesLine(v view) string {
+	const mostNames = 6
+	counts, other := map[string]int{}, 0
+	for _, test := range v.Tests {
+		for i, attempt := range test.Attempts[:max(0, len(test.Attempts)-1)] {
+			if !attempt.Broke() || attempt.Sample || test.Attempts[i+1].Sample {
+				continue
+			}
+			names := map[string]bool{}
+			for _, check := range attempt.Checks {
+				if check.Required && !check.Passed && !names[check.Name] {
+					names[check.Name] = true
+					counts[check.Name]++
+				}
+			}
+			if len(names) == 0 {
+				other++
+			}
+		}
+	}
+	if len(counts) == 0 {
+		return ""
+	}
+	names := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
+	var parts []string
+	for _, check := range names[:min(len(names), mostNames)] {
+		parts = append(parts, fmt.Sprintf("%s: **%d**", checkName(check), counts[check]))
+	}
+	if len(names) > mostNames {
+		parts = append(parts, text.Count(len(names)-mostNames, "more check"))
+	}
+	if other > 0 {
+		parts = append(parts, fmt.Sprintf("other failures: **%d**", other))
+	}
+	return "\nRetries caused by " + strings.Join(parts, " · ") + "\n"
+}
+
+func usageLines(v view) string {
+	if lines := v.usage(); len(lines) > 0 {
+		return "\n<sub>" + strings.Join(lines, "<br>") + "</sub>\n"
+	}
+	return ""
+}
+
+// usage has a line for the tokens and one for the requests, where tests reported any.
+func (v view) usage() []string {
+	var tokens result.Tokens
+	var requests result.Requests
+	retryTokens := 0
+	for _, test := range v.Tests {
+		for _, attempt := range test.Attempts {
+			tokens, requests = tokens.Add(attempt.Tokens), requests.Add(attempt.Requests)
+		}
+		for _, attempt := range test.Retries() {
+			if !attempt.Sample {
+				retryTokens += attempt.Tokens.Input + attempt.Tokens.Output
+			}
+		}
+	}
+	var lines []string
+	if tokens.Input > 0 || tokens.Output > 0 {
+		figures := fmt.Sprintf("Tokens: %s in, %s out", thousands(tokens.Input), thousands(tokens.Output))
+		if retryTokens > 0 {
+			figures += "; " + thousands(retryTokens) + " of them on retries"
+		}
+		lines = append(lines, figures)
+	}
+	if calls := requests.Successful + requests.Failed; calls > 0 && requests.Successful >= 0 && requests.Failed >= 0 {
+		figures := fmt.Sprintf("Requests: %s successful, %s failed (%s success)",
+			thousands(requests.Successful), thousands(requests.Failed), text.Percent(float64(requests.Successful)/float64(calls)))
+		if requests.Timed > 0 {
+			figures += fmt.Sprintf("; mean %s with retries, range %s to %s",
+				text.Seconds(requests.Seconds/float64(requests.Timed)), text.Seconds(requests.MinSeconds), text.Seconds(requests.MaxSeconds))
+		}
+		lines = append(lines, figures)
+	}
+	return lines
+}
+
+// thousands writes a count as 12,345.
+func thousands(n int) string {
+	digits := strconv.Itoa(max(0, n))
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
