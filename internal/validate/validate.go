@@ -1,0 +1,128 @@
+// Package validate is the only implementation of the checks on a model's
+// answer. The llmtest package and `llm-e2e check` are its two faces, so
+// whatever it imports, their users import too.
+package validate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// An Answer is what a model gave back.
+type Answer struct {
+	Text      string
+	ToolCalls []ToolCall
+	// Duration is how long the answer took, or zero if nobody measured it.
+	Duration time.Duration
+}
+
+// A ToolCall is a model's request to run a tool. Arguments is JSON.
+type ToolCall struct{ Name, Arguments string }
+
+// A Finding is the verdict of one named check.
+type Finding struct {
+	Name   string
+	Passed bool
+	// Reason is one line. It is empty for a plain pass.
+	Reason string
+	// Kind is empty unless the failure is a system error: an answer that is
+	// itself a transport or provider error, a judge that gave no verdict, or
+	// a check that was set up wrongly.
+	Kind result.Kind
+	// Skipped marks a pass that checked nothing: a judge that is off.
+	Skipped bool
+}
+
+// Required is f for a caller that depends on the check: one that was skipped becomes a setup error.
+func (f Finding) Required() Finding {
+	if f.Skipped {
+		f.Passed, f.Kind = false, result.Setup
+	}
+	return f
+}
+
+// A Check gives one finding, or one for each member of a bundle. It is safe
+// for concurrent use. One that was built from bad arguments fails on every
+// answer, with kind setup.
+type Check func(context.Context, Answer) []Finding
+
+// All runs every check, in order.
+func All(checks ...Check) Check {
+	return func(ctx context.Context, answer Answer) []Finding {
+		findings := make([]Finding, 0, len(checks))
+		for _, check := range checks {
+			findings = append(findings, check(ctx, answer)...)
+		}
+		return findings
+	}
+}
+
+// Basic bundles the checks that any answer should pass, each under its own name.
+func Basic() Check {
+	return All(NotEmpty(), NotGibberish(), NotError(), NoLoop(), NoTemplateLeak())
+}
+
+// Custom makes a check of a function, whose error is the reason for failing.
+func Custom(name string, test func(text string) error) Check {
+	switch {
+	case name == "":
+		return misconfigured("custom", errors.New("needs a name"))
+	case test == nil:
+		return misconfigured(name, errors.New("needs a function"))
+	}
+	return onText(name, test)
+}
+
+// MaxDuration fails an answer that took longer than limit. An answer whose
+// duration was not measured is a setup error.
+func MaxDuration(limit time.Duration) Check {
+	const name = "max_duration"
+	if limit <= 0 {
+		return misconfigured(name, fmt.Errorf("the limit is %s; it must be above zero", limit))
+	}
+	return onAnswer(name, func(answer Answer) error {
+		switch {
+		case answer.Duration <= 0:
+			return systemError{result.Setup, "the answer has no duration; measure the call and pass its time along"}
+		case answer.Duration > limit:
+			return fmt.Errorf("took %s, over the limit of %s", answer.Duration.Round(time.Microsecond), limit)
+		}
+		return nil
+	})
+}
+
+// A systemError is a failure that says nothing of the model's quality.
+type systemError struct {
+	kind   result.Kind
+	reason string
+}
+
+func (e systemError) Error() string { return e.reason }
+
+const reasonBytes = 600
+
+func finding(name string, err error) Finding {
+	if err == nil {
+		return Finding{Name: name, Passed: true}
+	}
+	var system systemError
+	errors.As(err, &system)
+	return Finding{Name: name, Reason: text.Clip(text.OneLine(err.Error()), reasonBytes), Kind: system.kind}
+}
+
+func onAnswer(name string, test func(Answer) error) Check {
+	return func(_ context.Context, answer Answer) []Finding { return []Finding{finding(name, test(answer))} }
+}
+
+func onText(name string, test func(string) error) Check {
+	return onAnswer(name, func(answer Answer) error { return test(answer.Text) })
+}
+
+func misconfigured(name string, err error) Check {
+	return onText(name, func(string) error { return systemError{result.Setup, err.Error()} })
+}
