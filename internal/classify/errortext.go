@@ -1,17 +1,11 @@
 package classify
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
 )
-
-// anyOf matches any of the alternatives, in any case.
-func anyOf(alternatives ...string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)` + strings.Join(alternatives, "|"))
-}
 
 var (
 	// Providers send these with status 400, 402, 403 or 429, and waiting cures none.
@@ -41,7 +35,7 @@ const credential = `(?:api[ _-]?key|_(?:key|token|secret|url|host|endpoint)\b|\b
 // wordings are tried in order, so a narrow cause comes before one that it may be wrapped in.
 var wordings = []struct {
 	kind    result.Kind
-	pattern *regexp.Regexp
+	pattern lazyRegexp
 }{
 	{result.Auth, anyOf(`(?:invalid|incorrect|expired)[ _](?:x-)?api[ _-]?key`, `api[ _]key (?:not valid|is invalid|expired)`, `API_KEY_INVALID`,
 		`authentication[_ ]?(?:error|failed)`, `permission_(?:error|denied)`, `PermissionDenied`, `unauthenticated`, `(?:^|: )unauthorized\s*(?:$|:)`,
@@ -79,11 +73,11 @@ var wordings = []struct {
 // it does not know. Never give it an answer: it searches all of its input.
 func ErrorText(message string) (result.Kind, bool) {
 	message = strings.TrimSpace(message)
-	if parser := parserError.FindStringIndex(message); parser != nil {
+	if parser := parserError().FindStringIndex(message); parser != nil {
 		if kind, ok := systemKind(message[:parser[0]]); ok {
 			return kind, true
 		}
-		if page := errorPage.FindStringIndex(message); page != nil && page[0] == parser[0] {
+		if page := errorPage().FindStringIndex(message); page != nil && page[0] == parser[0] {
 			return result.Server, true
 		}
 		return result.Format, true
@@ -91,21 +85,21 @@ func ErrorText(message string) (result.Kind, bool) {
 	if kind, ok := systemKind(message); ok {
 		return kind, true
 	}
-	if parseFailure.MatchString(message) {
+	if parseFailure().MatchString(message) {
 		return result.Format, true
 	}
 	return "", false
 }
 
 func systemKind(message string) (result.Kind, bool) {
-	if quotaError.MatchString(message) {
+	if quotaError().MatchString(message) {
 		return result.Quota, true
 	}
 	if kind, ok := Status(firstNumber(statusInError, message)); ok {
 		return kind, true
 	}
 	for _, wording := range wordings {
-		if wording.pattern.MatchString(message) {
+		if wording.pattern().MatchString(message) {
 			return wording.kind, true
 		}
 	}
@@ -132,8 +126,8 @@ func Status(code int) (result.Kind, bool) {
 func isSuccess(code int) bool { return code >= 200 && code <= 207 }
 
 // firstNumber returns the number that the first match of pattern captured, or 0.
-func firstNumber(pattern *regexp.Regexp, s string) int {
-	for _, group := range pattern.FindStringSubmatch(s) {
+func firstNumber(pattern lazyRegexp, s string) int {
+	for _, group := range pattern().FindStringSubmatch(s) {
 		if number, err := strconv.Atoi(group); err == nil {
 			return number
 		}

@@ -1,6 +1,22 @@
 package classify
 
-import "github.com/org/llm-e2e-action/internal/result"
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// The rules that a verdict on an exception can name, besides those it shares with Go.
+const (
+	ruleDeclared  = "declared"    // the runner or a client gave the kind
+	ruleClass     = "error_class" // the exception's class
+	ruleCode      = "error_code"  // its errno, or a provider's code
+	ruleCause     = "cause"       // an exception that led to it
+	ruleException = "exception"   // any other exception
+)
 
 // An Exception is something that a Python or JavaScript test threw, or a JUnit report's account of one.
 type Exception struct {
@@ -24,7 +40,145 @@ type Exception struct {
 	Causes []Exception `json:"causes,omitempty"`
 }
 
-// Exceptions gives the cause of an attempt from all that it raised, in order, with groups flattened.
+// Exceptions gives the cause of an attempt from all that it raised, in order,
+// with groups flattened. Any system error outranks the assertions.
 func Exceptions(raised []Exception) Verdict {
-	return Verdict{Kind: result.Unknown, Message: raised[0].Message}
+	var best Verdict
+	for _, exception := range raised {
+		if verdict := exception.verdict(); verdict.rank() > best.rank() {
+			best = verdict
+		}
+	}
+	if best.Kind == "" {
+		best = Verdict{Kind: result.Unknown, Rule: ruleNoMessage}
+	}
+	best.Message = cmp.Or(shorten(best.Message, messageBytes), "the test failed without a message")
+	return best
+}
+
+func (e Exception) verdict() Verdict {
+	e = e.cleaned()
+	switch {
+	case e.Kind != "":
+		return e.declaredVerdict()
+	case e.Assertion:
+		return e.assertionVerdict()
+	}
+	return e.errorVerdict()
+}
+
+// cleaned drops colour codes, and a class name that the message repeats.
+func (e Exception) cleaned() Exception {
+	e.Message = strings.TrimSpace(text.Clean(text.HeadTail(e.Message, 2*keptBytes)))
+	if label, rest, _ := strings.Cut(e.Message, ":"); e.class() != "" && !strings.ContainsAny(label, " \n") && baseName(label) == e.class() {
+		e.Message = strings.TrimSpace(rest)
+	}
+	return e
+}
+
+// class is the exception's own class, without its module.
+func (e Exception) class() string {
+	if len(e.Classes) == 0 {
+		return ""
+	}
+	return baseName(e.Classes[0])
+}
+
+func baseName(class string) string { return class[strings.LastIndexAny(class, `.:\$`)+1:] }
+
+func (e Exception) summary() string {
+	if e.Assertion {
+		return cmp.Or(assertionSummary(e.Message), e.class())
+	}
+	if e.class() == "" || e.Message == "" {
+		return e.class() + e.Message
+	}
+	return e.class() + ": " + e.Message
+}
+
+func (e Exception) declaredVerdict() Verdict {
+	verdict := Verdict{Kind: e.Kind, Rule: cmp.Or(e.Rule, ruleDeclared), Message: e.summary()}
+	if !e.Kind.Valid() {
+		verdict.Kind = result.Unknown
+	}
+	if e.Kind == result.Setup && !e.Assertion {
+		if found := e.errorVerdict(); isCallError(found.Kind) && found.Rule != ruleErrorText {
+			verdict.Kind = found.Kind
+		}
+	}
+	return verdict
+}
+
+// isCallError reports whether kind says that a call to the model brought no answer.
+func isCallError(kind result.Kind) bool {
+	return kind.Transient() || kind == result.Auth || kind == result.Quota
+}
+
+func (e Exception) errorVerdict() Verdict {
+	kind, rule := e.structuralKind()
+	if kind == "" || kind == result.Format {
+		if cause, ok := e.failedCall(); ok {
+			return cause
+		}
+	}
+	if kind == "" {
+		for _, cause := range e.chain() {
+			if found, _ := cause.structuralKind(); found != "" {
+				return e.causedBy(cause, found)
+			}
+		}
+		kind, _ = ErrorText(e.Message)
+		rule = ruleErrorText
+	}
+	if kind == "" {
+		kind, rule = result.Unknown, ruleException
+	}
+	return Verdict{Kind: kind, Rule: rule, Message: e.summary()}
+}
+
+func (e Exception) assertionVerdict() Verdict {
+	if cause, ok := e.failedCall(); ok {
+		return cause
+	}
+	kind, rule := e.checkKind()
+	return Verdict{Kind: kind, Rule: rule, Message: e.summary()}
+}
+
+// chain lists the causes, and their own, nearest first.
+func (e Exception) chain() []Exception {
+	var chain []Exception
+	for _, cause := range e.Causes {
+		chain = slices.Concat(chain, []Exception{cause.cleaned()}, cause.chain())
+	}
+	return chain
+}
+
+// failedCall finds a connection, timeout or provider error among the causes.
+func (e Exception) failedCall() (Verdict, bool) {
+	for _, cause := range e.chain() {
+		kind, _ := cause.structuralKind()
+		switch {
+		case cause.Kind.Valid():
+			kind = cause.Kind
+		case cause.Assertion:
+			kind, _ = cause.checkKind()
+		case kind == "":
+			// An exception of no known class may quote the answer.
+			kind = plainVerdict(cause.Message).Kind
+		}
+		if isCallError(kind) {
+			return e.causedBy(cause, kind), true
+		}
+		if cause.refused() {
+			if kind != result.Setup {
+				kind = result.Unknown
+			}
+			return e.causedBy(cause, kind), true
+		}
+	}
+	return Verdict{}, false
+}
+
+func (e Exception) causedBy(cause Exception, kind result.Kind) Verdict {
+	return Verdict{Kind: kind, Rule: ruleCause, Message: shorten(e.summary(), operandBytes) + ", caused by " + cause.summary()}
 }

@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -157,7 +156,7 @@ func errorCheck(err, message string) Verdict {
 	return Verdict{Kind: kind, Rule: ruleErrorCheck, Message: message}
 }
 
-var statusOperand = regexp.MustCompile(`^(?:u?int\d*\()?(\d{3})\)?$|^"?(\d{3}) [A-Z][A-Za-z ]+"?$`)
+var statusOperand = compile(`^(?:u?int\d*\()?(\d{3})\)?$|^"?(\d{3}) [A-Z][A-Za-z ]+"?$`)
 
 // valueCheck is the verdict on a comparison, given its operands where it has two.
 func valueCheck(expected, actual, message string) Verdict {

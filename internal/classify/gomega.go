@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -9,24 +8,24 @@ import (
 
 var (
 	// Gomega indents every line of an operand, so only its own words start a line.
-	gomegaHeading = regexp.MustCompile(`(?m)^(?:(?:Expected|Unexpected|The function passed to|The matcher passed to)\b.*\n[ \t]+<|Expected an error|Timed out after [\d.]+s\.$|Failed after [\d.]+s\.$)`)
-	gomegaWait    = regexp.MustCompile(`(?m)^(?:Timed out|Context was cancelled) after [\d.]+s\.$`)
-	gomegaError   = regexp.MustCompile(`(?m)^(?:Unexpected error:|Expected success, but got an error:|Unexpected non-nil/non-zero .*|The \w+ passed to \w+ returned the following error:)\n((?:[ \t].*\n?)+)`)
-	gomegaOnError = regexp.MustCompile(`(?m)^Expected\n([ \t]+<\*?\w+\.\w*(?:Err|err|Exception).*\n(?:[ \t].*\n)*)to (?:be nil|match error)`)
-	gomegaEqual   = regexp.MustCompile(`(?m)^Expected\n +<\w+>: (.*)\nto (?:equal|be ==|be equivalent to)\n +<\w+>: (.*)$`)
-	gomegaStatus  = regexp.MustCompile(`(?ms)^ +StatusCode: +<int>: (\d+)$.*^to have HTTP status\n +<\w+>: ([^\n]*)`)
-	gomegaType    = regexp.MustCompile(`(?m)^[ \t]+<[^>\n]*>: ?`)
+	gomegaHeading = compile(`(?m)^(?:(?:Expected|Unexpected|The function passed to|The matcher passed to)\b.*\n[ \t]+<|Expected an error|Timed out after [\d.]+s\.$|Failed after [\d.]+s\.$)`)
+	gomegaWait    = compile(`(?m)^(?:Timed out|Context was cancelled) after [\d.]+s\.$`)
+	gomegaError   = compile(`(?m)^(?:Unexpected error:|Expected success, but got an error:|Unexpected non-nil/non-zero .*|The \w+ passed to \w+ returned the following error:)\n((?:[ \t].*\n?)+)`)
+	gomegaOnError = compile(`(?m)^Expected\n([ \t]+<\*?\w+\.\w*(?:Err|err|Exception).*\n(?:[ \t].*\n)*)to (?:be nil|match error)`)
+	gomegaEqual   = compile(`(?m)^Expected\n +<\w+>: (.*)\nto (?:equal|be ==|be equivalent to)\n +<\w+>: (.*)$`)
+	gomegaStatus  = compile(`(?ms)^ +StatusCode: +<int>: (\d+)$.*^to have HTTP status\n +<\w+>: ([^\n]*)`)
+	gomegaType    = compile(`(?m)^[ \t]+<[^>\n]*>: ?`)
 	// gomegaFields is the dump of an error's fields that follows its message.
-	gomegaFields = regexp.MustCompile(`(?s)\n {4}\{.*`)
+	gomegaFields = compile(`(?s)\n {4}\{.*`)
 )
 
 func isGomega(message string) bool {
-	return strings.HasPrefix(message, "\n") && gomegaHeading.MatchString(message)
+	return strings.HasPrefix(message, "\n") && gomegaHeading().MatchString(message)
 }
 
 func gomegaVerdict(message string) Verdict {
 	verdict := gomegaCheck(message)
-	if wait := gomegaWait.FindString(message); wait != "" {
+	if wait := gomegaWait().FindString(message); wait != "" {
 		verdict.Rule = ruleEventually
 		if !verdict.isSystemError() || verdict.Kind == result.Unknown {
 			verdict.Kind = result.Timeout
@@ -36,14 +35,14 @@ func gomegaVerdict(message string) Verdict {
 }
 
 func gomegaCheck(message string) Verdict {
-	readable := func(s string) string { return shorten(gomegaType.ReplaceAllString(s, " "), messageBytes) }
-	for _, check := range []*regexp.Regexp{gomegaError, gomegaOnError} {
-		if match := check.FindStringSubmatch(message); match != nil {
-			return errorCheck(match[1], readable(gomegaFields.ReplaceAllString(match[1], "")))
+	readable := func(s string) string { return shorten(gomegaType().ReplaceAllString(s, " "), messageBytes) }
+	for _, check := range []lazyRegexp{gomegaError, gomegaOnError} {
+		if match := check().FindStringSubmatch(message); match != nil {
+			return errorCheck(match[1], readable(gomegaFields().ReplaceAllString(match[1], "")))
 		}
 	}
-	for _, check := range []*regexp.Regexp{gomegaEqual, gomegaStatus} {
-		if match := check.FindStringSubmatch(message); match != nil {
+	for _, check := range []lazyRegexp{gomegaEqual, gomegaStatus} {
+		if match := check().FindStringSubmatch(message); match != nil {
 			return valueCheck(match[2], match[1], readable(message))
 		}
 	}

@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -11,7 +10,7 @@ const answerNoun = `(?:response|answer|reply|output|content|text|completion|summ
 
 var (
 	// quoted takes an unclosed quote to the end of the line.
-	quoted = regexp.MustCompile(`"(?:[^"\\]|\\.)*"?|` + "`[^`]*`" + `|“[^”]*”|\B'(?:[^']|\b'\b){3,}'\B`)
+	quoted = compile(`"(?:[^"\\]|\\.)*"?|` + "`[^`]*`" + `|“[^”]*”|\B'(?:[^']|\b'\b){3,}'\B`)
 
 	// citation is where a test stops speaking and starts to cite or describe the answer.
 	citation = anyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`, `\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
@@ -27,10 +26,10 @@ var (
 		`\b(?:expected|want(?:ed)?) (?:no err(?:or)?|nil err(?:or)?|err(?:or)? to be nil)\b.{0,40}?(?:got|received|:)`)
 	// maybeError introduces an error or a value.
 	maybeError = anyOf(`\b(?:expected|want(?:ed)?) (?:nil|success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
-	noError    = regexp.MustCompile(`^[:= ]*(?:<nil>|nil\b|false\b|$)`)
-	wantNil    = regexp.MustCompile(`(?i)(?:\bgot|=) (.*)[,;] want(?:ed)?:? (?:<nil>|nil|no error)$`)
+	noError    = compile(`^[:= ]*(?:<nil>|nil\b|false\b|$)`)
+	wantNil    = compile(`(?i)(?:\bgot|=) (.*)[,;] want(?:ed)?:? (?:<nil>|nil|no error)$`)
 	// clientError is how net/http, gRPC and the providers' SDKs open an error.
-	clientError = regexp.MustCompile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
+	clientError = compile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
 		`\bError \d{3}, Message:|googleapi: Error|API returned unexpected status code|received error while streaming|\bexit status \d|\bsignal: \w`)
 
 	// expectation is what the test wanted, which says nothing of what happened.
@@ -43,7 +42,7 @@ var (
 	wantedOK     = anyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?[ :=]+(?:2xx|ok|(?:http\.)?statusok)\b`, `\bnon-?(?:200|2xx|ok)\b`)
 	foundStatus  = anyOf(`(?:\b(?:got|actual|received|returned|was|status(?: ?code)?)(?: http)?(?: status)?(?: ?code)?[ :=]+|= )(\d{3})(?:$|[^\w.]|\. )`)
 	statusWord   = anyOf(`status`, `\bhttp\b`)
-	statusReason = regexp.MustCompile(`^\D*\d{3} (?:Unauthorized|Forbidden|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Timeout)(?:$|[,:] ?[{"w])`)
+	statusReason = compile(`^\D*\d{3} (?:Unauthorized|Forbidden|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Timeout)(?:$|[,:] ?[{"w])`)
 	amountWord   = anyOf(`\b(?:words?|tokens?|char(?:acter)?s?|bytes|items?|count|total|sum|len(?:gth)?|amount|price|score|number|answer|value|result)\b`)
 )
 
@@ -68,7 +67,7 @@ func plainVerdict(message string) Verdict {
 	if !ok {
 		return Verdict{Kind: result.Assertion, Rule: rulePlain, Message: message}
 	}
-	if kind != result.Format && quotaError.MatchString(firstLine(message)) {
+	if kind != result.Format && quotaError().MatchString(firstLine(message)) {
 		kind = result.Quota
 	}
 	return Verdict{Kind: kind, Rule: rule, Message: message}
@@ -76,7 +75,7 @@ func plainVerdict(message string) Verdict {
 
 // maskQuotes blanks what is inside quotes and keeps every offset.
 func maskQuotes(line string) string {
-	return quoted.ReplaceAllStringFunc(line[:min(len(line), keptLine)], func(quote string) string {
+	return quoted().ReplaceAllStringFunc(line[:min(len(line), keptLine)], func(quote string) string {
 		if len(quote) < 2 {
 			return quote
 		}
@@ -85,9 +84,9 @@ func maskQuotes(line string) string {
 }
 
 func citationStart(line string) int {
-	for _, match := range citation.FindAllStringIndex(line, -1) {
+	for _, match := range citation().FindAllStringIndex(line, -1) {
 		upTo := line[max(0, match[1]-80):match[1]]
-		if !statusLabel.MatchString(upTo) && (!failedStep.MatchString(upTo) || strings.Contains(failedStep.FindString(upTo), " in ")) {
+		if !statusLabel().MatchString(upTo) && (!failedStep().MatchString(upTo) || strings.Contains(failedStep().FindString(upTo), " in ")) {
 			return match[0]
 		}
 	}
@@ -96,23 +95,23 @@ func citationStart(line string) int {
 
 // comparedStatus recognises "status = 503, want 200" in its many spellings.
 func comparedStatus(line, own string) (result.Kind, bool) {
-	wanted := wantedStatus.FindStringIndex(line)
+	wanted := wantedStatus().FindStringIndex(line)
 	rest := line
 	if wanted != nil {
 		rest = line[:wanted[0]] + strings.Repeat(" ", wanted[1]-wanted[0]) + line[wanted[1]:]
 	}
-	found := foundStatus.FindStringIndex(rest)
+	found := foundStatus().FindStringIndex(rest)
 	// A status that comes later than the start of the citation is part of the answer.
 	if found == nil || found[0] > len(own)+1 {
 		return "", false
 	}
-	subject, succeeds := line[:found[1]], wantedOK.MatchString(line)
+	subject, succeeds := line[:found[1]], wantedOK().MatchString(line)
 	if wanted != nil {
 		subject, succeeds = line[:min(len(line), max(found[1], wanted[1])+len(" characters"))], isSuccess(firstNumber(wantedStatus, line))
 	}
-	named := statusWord.MatchString(subject)
-	labelled := statusWord.MatchString(line[found[0]:found[1]]) || statusReason.MatchString(line[found[0]:])
-	if succeeds && (named || !amountWord.MatchString(subject)) || wanted == nil && labelled {
+	named := statusWord().MatchString(subject)
+	labelled := statusWord().MatchString(line[found[0]:found[1]]) || statusReason().MatchString(line[found[0]:])
+	if succeeds && (named || !amountWord().MatchString(subject)) || wanted == nil && labelled {
 		return Status(firstNumber(foundStatus, rest))
 	}
 	return "", false
@@ -121,26 +120,26 @@ func comparedStatus(line, own string) (result.Kind, bool) {
 // reportedError returns the part of message that the test, or the form of the
 // text, declares to be an error.
 func reportedError(message, line, own string) (string, bool) {
-	if match := clientError.FindStringIndex(line); match != nil && match[0] < len(own) {
+	if match := clientError().FindStringIndex(line); match != nil && match[0] < len(own) {
 		return message, true
 	}
-	if match := unwantedError.FindStringIndex(line); match != nil && match[0] <= len(own) {
+	if match := unwantedError().FindStringIndex(line); match != nil && match[0] <= len(own) {
 		err := message[match[1]:]
-		return err, !noError.MatchString(err)
+		return err, !noError().MatchString(err)
 	}
 	return "", false
 }
 
 func ownWordsKind(own string) (result.Kind, bool) {
-	happened := expectation.ReplaceAllString(own, "")
+	happened := expectation().ReplaceAllString(own, "")
 	kind, ok := ErrorText(happened)
 	switch {
 	// Without a parser's error, "not valid JSON" is the test's own check.
-	case ok && (kind != result.Format || parserError.MatchString(happened) || strings.Contains(happened, ": ") && !strings.Contains(happened, `: "`)):
+	case ok && (kind != result.Format || parserError().MatchString(happened) || strings.Contains(happened, ": ") && !strings.Contains(happened, `: "`)):
 		return kind, true
-	case unfinished.MatchString(happened):
+	case unfinished().MatchString(happened):
 		return result.Timeout, true
-	case failedDownload.MatchString(happened):
+	case failedDownload().MatchString(happened):
 		return result.Setup, true
 	}
 	return "", false
@@ -148,14 +147,14 @@ func ownWordsKind(own string) (result.Kind, bool) {
 
 // possibleErrorKind reads what may be an error or a value, and so counts only if recognised.
 func possibleErrorKind(message, line, own string) (result.Kind, bool) {
-	if match := maybeError.FindStringIndex(line); match != nil && match[0] < len(own) {
+	if match := maybeError().FindStringIndex(line); match != nil && match[0] < len(own) {
 		return ErrorText(firstLine(strings.TrimSpace(message[match[1]:])))
 	}
-	if match := wantNil.FindStringSubmatchIndex(line); match != nil {
+	if match := wantNil().FindStringSubmatchIndex(line); match != nil {
 		return ErrorText(message[match[2]:match[3]])
 	}
 	// A parser's error is its own evidence, even after the answer that it choked on.
-	if parseFailure.MatchString(own) && parserError.MatchString(line) {
+	if parseFailure().MatchString(own) && parserError().MatchString(line) {
 		return result.Format, true
 	}
 	return "", false

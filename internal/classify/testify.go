@@ -1,7 +1,6 @@
 package classify
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -13,10 +12,10 @@ const operandBytes = 160
 
 var (
 	// errorValue is an error as %#v prints it, or as Equal does beside a nil.
-	errorValue = regexp.MustCompile(`^[&(*]*\w+\.\w*(?:Err|err|Exception)\w*[{()]`)
+	errorValue = compile(`^[&(*]*\w+\.\w*(?:Err|err|Exception)\w*[{()]`)
 	// testifyWording tells testify's own checks from the free text given to Fail.
-	testifyWording = regexp.MustCompile(`^(?:["\[&]|map\[|[\w.]+\{|Should |Expect|Not |Object|An error is|Max difference|Relative error|elements differ|Condition |Target error|func )`)
-	handlerStatus  = regexp.MustCompile(`^Expected HTTP (?:success status code|status code 20\d) for .* but received (\d{3})$`)
+	testifyWording = compile(`^(?:["\[&]|map\[|[\w.]+\{|Should |Expect|Not |Object|An error is|Max difference|Relative error|elements differ|Condition |Target error|func )`)
+	handlerStatus  = compile(`^Expected HTTP (?:success status code|status code 20\d) for .* but received (\d{3})$`)
 )
 
 func isTestify(message string) bool {
@@ -78,7 +77,7 @@ func testifyCheck(failure string) (Verdict, bool) {
 	case strings.HasPrefix(heading, "Not equal"):
 		expected, actual := firstLine(after(failure, "\nexpected: ")), firstLine(after(failure, "\nactual  : "))
 		message := "Not equal: expected " + text.Clip(expected, operandBytes) + ", actual " + text.Clip(actual, operandBytes)
-		if strings.HasPrefix(expected, "<nil>") && errorValue.MatchString(actual) {
+		if strings.HasPrefix(expected, "<nil>") && errorValue().MatchString(actual) {
 			return errorCheck(actual, message), true
 		}
 		return valueCheck(expected, actual, message), true
@@ -86,7 +85,7 @@ func testifyCheck(failure string) (Verdict, bool) {
 	if kind, ok := Status(firstNumber(handlerStatus, heading)); ok {
 		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: heading}, true
 	}
-	return valueCheck("", "", failure), testifyWording.MatchString(heading)
+	return valueCheck("", "", failure), testifyWording().MatchString(heading)
 }
 
 // testifyError returns the error that a check on an error found, if it found one.
@@ -97,7 +96,7 @@ func testifyError(failure string) (string, bool) {
 		return after(failure, "\n"), true
 	case strings.HasPrefix(failure, "Expected nil, but got: "):
 		err = after(failure, "got: ")
-		return err, errorValue.MatchString(err)
+		return err, errorValue().MatchString(err)
 	case strings.HasPrefix(failure, "Target error should "), strings.HasPrefix(failure, "Should be in error chain:"):
 		err = after(failure, "\nin chain: ")
 	case strings.HasPrefix(failure, "Error message not equal:"):

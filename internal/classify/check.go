@@ -1,0 +1,194 @@
+package classify
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// code is an HTTP status as a framework prints it: bare, with its reason, or as Python's enum.
+const code = `(?:<?[\w.]+: )?(\d{3})(?: "?[A-Z][A-Za-z_ ]*"?)?>?`
+
+var (
+	// pytest indents the further lines of a custom message, so only its own explanation starts a line.
+	pytestAssert  = compile(`(?m)^assert (.*)$`)
+	pytestEqual   = compile(`^` + code + ` (?:==|is) ` + code + `$`)
+	pytestAmong   = compile(`^` + code + ` in (?:[\[({]|range\()` + code)
+	pytestBelow   = compile(`^` + code + ` <=? (?:299|300|399|400|500)$`)
+	pytestNotOK   = compile(`(?m)^ \+ +where False = <\w*Response\b[^\n]*?\[(\d{3})[^\n]*>\.(?:ok|is_success)$`)
+	pytestOrigin  = compile(`(?m)^ \+ +(?:where|and) +(\d{3}) = (.*)$`)
+	pytestNoError = compile(`^(?:not )?(\w+(?:Error|Exception|Timeout))\(.*\)(?: is None)?$`)
+	// origin is the last step of an expression: an attribute, or a function that was called.
+	origin = compile(`\A.*\.(\w+)$|\A(\w+)\(`)
+	amount = anyOf(`(?:^|[^a-z])(?:len|length|size|sum|count|total|int|float|round|max|min|words?|tokens?|chars?|characters|bytes|items?|amount|price|score|number|answer)(?:$|[^a-z])`)
+
+	// comparisons have the groups "want" and "found". Each is anchored, so that none matches inside an operand.
+	comparisons = []lazyRegexp{
+		// chai and vitest
+		compile(`(?:\A|\A[^\n]*: )expected (?P<found>\d{3}) to (?:be|(?:deeply |strictly )?equal|be one of \[) (?P<want>\d{3})(?:[\d, ]* \])?(?: // Object\.is equality)?(?:\n|\z)`),
+		// jest, RSpec, AssertJ, Hamcrest, NUnit and xUnit
+		compile(`(?im)^ *expected: +(?:is )?<?(?P<want>\d{3})>?\n+ *(?:received|actual|got|but:? was):? +<?(?P<found>\d{3})>?$`),
+		// JUnit, TestNG, REST Assured and supertest
+		compile(`(?i)\A[^\n<\['"]*(?:\n[^\n<\['"]*)?expected(?: status code)?:? ?[<\[]?(?P<want>\d{3})(?: "?[\w ]+"?)?[>\]]?,? (?:but was|but found|got):? ?[<\[]?(?P<found>\d{3})(?: "?[A-Z][\w ]+"?)?[>\]]?\.?(?:\n|\z)`),
+		// PHPUnit
+		compile(`(?m)^Failed asserting that (?P<found>\d{3}) (?:is identical to|matches expected) (?P<want>\d{3})\.$`),
+	}
+	// unordered are the comparisons of unittest, Node and Rust, which take their operands either way round.
+	unordered = compile(`\A` + code + ` != ` + code + `(?: : |\n|\z)|\AExpected values to be [\w -]+:\n+(\d{3}) !== (\d{3})\b|\A(\d{3}) ==?=? (\d{3})\z|(?m:^ +left: (\d{3})\n +right: (\d{3})$)`)
+	// notEquality marks a check whose operands are not two statuses, whatever they look like.
+	notEquality = anyOf(`length|less|greater|above|below|least|most|close ?to|\bnot\b|times|['"]\d{3}['"]`)
+
+	// unexpectedThrow is how jest and chai report an error that a test said must not occur.
+	unexpectedThrow = compile(`(?m)^(?:Rejected to value|Error name|Error message): +(.*(?:\nError message: .*)?)|\Apromise rejected "(.*)" instead of resolving|\Aexpected .* to not throw an error but '(.*)' was thrown`)
+	pollRanOut      = compile(`\AMatcher did not succeed in |\ATimed out in wait(?:For|Until)`)
+
+	// withOperands is the wording of a framework's own check, as against a test's free text.
+	withOperands = anyOf(`\ADID NOT (?:RAISE|WARN)`, `\bexpect(?:ed|ing)?\b.*\b(?:to|but)\b`, `\bexpect\(`, `(?m:^\s*(?:expected|expecting|received|actual|left)\b)`, `\A[^\n]* (?:!==?|==) `,
+		`\bnot (?:found in|true|false|none|raised|equal|greater|less|an instance)\b`, `unexpectedly`, `\bregex\b`, `\bdiffer\b`, `failed asserting`)
+	sdkError = compile(`\bError code: \d{3}\b|\b\w+(?:Error|Exception)[:(]`)
+)
+
+// shortRemark is the longest text that is taken for a test's own words when
+// it may as well be the answer, as in `assert ok, answer` outside a test module.
+const shortRemark = 60
+
+// checkKind reads a failed check. Its operands are compared, never searched.
+func (e Exception) checkKind() (result.Kind, string) {
+	if kind, ok := e.comparedStatus(); ok {
+		if quotaError().MatchString(e.Message) {
+			kind = result.Quota
+		}
+		return kind, ruleHTTPStatus
+	}
+	if kind, ok := e.checkedError(); ok {
+		return kind, ruleErrorCheck
+	}
+	words, ok := e.ownWords()
+	if !ok {
+		return result.Assertion, ruleValueCheck
+	}
+	if verdict := plainVerdict(words); isCallError(verdict.Kind) || verdict.Kind == result.Setup {
+		return verdict.Kind, verdict.Rule
+	}
+	return result.Assertion, rulePlain
+}
+
+// splitAssert parts pytest's message into the test's remark, the comparison and its explanation.
+func splitAssert(message string) (remark, comparison, explanation string, ok bool) {
+	matches := pytestAssert().FindAllStringSubmatchIndex(message, -1)
+	if matches == nil {
+		return "", "", "", false
+	}
+	last := matches[len(matches)-1]
+	return strings.TrimSpace(message[:last[0]]), message[last[2]:last[3]], message[last[1]:], true
+}
+
+func (e Exception) comparedStatus() (result.Kind, bool) {
+	if _, comparison, explanation, ok := splitAssert(e.Message); ok {
+		return pytestStatus(comparison, explanation)
+	}
+	label, _, _ := strings.Cut(firstLine(e.Message), "expected")
+	if amount().MatchString(label) && !statusWord().MatchString(label) {
+		return "", false
+	}
+	for _, comparison := range comparisons {
+		if match := comparison().FindStringSubmatch(e.Message); match != nil {
+			return wrongStatus(match[comparison().SubexpIndex("want")], match[comparison().SubexpIndex("found")])
+		}
+	}
+	if pair := captured(unordered, e.Message); len(pair) == 2 {
+		return wrongStatus(min(pair[0], pair[1]), max(pair[0], pair[1]))
+	}
+	if notEquality().MatchString(firstLine(e.Message)) {
+		return "", false
+	}
+	return wrongStatus(e.Expected, e.Actual)
+}
+
+func pytestStatus(comparison, explanation string) (result.Kind, bool) {
+	origins := map[string]string{}
+	for _, match := range pytestOrigin().FindAllStringSubmatch(explanation, -1) {
+		if _, seen := origins[match[1]]; !seen {
+			origins[match[1]] = strings.Join(captured(origin, match[2]), "")
+		}
+	}
+	if comparison == "False" {
+		return Status(firstNumber(pytestNotOK, explanation))
+	}
+	if found := firstNumber(pytestBelow, comparison); statusWord().MatchString(origins[strconv.Itoa(found)]) {
+		return Status(found)
+	}
+	pair := append(captured(pytestEqual, comparison), captured(pytestAmong, comparison)...)
+	if len(pair) != 2 {
+		return "", false
+	}
+	found, want := pair[0], pair[1]
+	if _, computed := origins[want]; computed && found < want {
+		found, want = want, found
+	}
+	if amount().MatchString(origins[found]) && !statusWord().MatchString(origins[found]) {
+		return "", false
+	}
+	return wrongStatus(want, found)
+}
+
+func wrongStatus(want, found string) (result.Kind, bool) {
+	verdict := valueCheck(want, found, "")
+	return verdict.Kind, verdict.isSystemError()
+}
+
+// checkedError reads a check that there was no error, or a wait that ran out.
+func (e Exception) checkedError() (result.Kind, bool) {
+	for _, link := range append(e.chain(), e) {
+		if pollRanOut().MatchString(link.Message) {
+			return result.Timeout, true
+		}
+	}
+	var kind result.Kind
+	if _, comparison, _, ok := splitAssert(e.Message); ok {
+		kind = Exception{Classes: captured(pytestNoError, comparison)}.classKind()
+	} else if thrown := captured(unexpectedThrow, e.Message); thrown != nil {
+		kind, _ = ErrorText(thrown[0])
+	}
+	return kind, isCallError(kind)
+}
+
+// ownWords returns the text of a failure that the test raised outright.
+func (e Exception) ownWords() (string, bool) {
+	if remark, comparison, explanation, ok := splitAssert(e.Message); ok {
+		return remark, (comparison == "False" || comparison == "0") && !strings.HasPrefix(explanation, "\n +")
+	}
+	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(e.Message) {
+		return "", false
+	}
+	line := maskQuotes(firstLine(e.Message))
+	return e.Message, e.class() != "AssertionError" || len(line) <= shortRemark || sdkError().MatchString(line[:citationStart(line)])
+}
+
+// assertionSummary leaves out pytest's account of where each operand came from.
+func assertionSummary(message string) string {
+	remark, comparison, explanation, ok := splitAssert(message)
+	switch {
+	case !ok:
+		return message
+	case comparison == "False" && remark != "":
+		return remark
+	case comparison == "False":
+		return "assert False " + strings.TrimLeft(firstLine(strings.TrimPrefix(explanation, "\n")), " +")
+	case remark != "":
+		return shorten(remark, 2*operandBytes) + " (assert " + shorten(comparison, operandBytes) + ")"
+	}
+	return "assert " + comparison
+}
+
+// captured returns the groups of the first match that are not empty.
+func captured(pattern lazyRegexp, s string) []string {
+	var groups []string
+	for i, group := range pattern().FindStringSubmatch(s) {
+		if i > 0 && group != "" {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
