@@ -20,8 +20,9 @@ var templates embed.FS
 
 // targets maps each generated file to its template.
 var targets = map[string]string{
-	"action.yml":     "action.tmpl",
-	"docs/inputs.md": "inputs.tmpl",
+	"action.yml":      "action.tmpl",
+	"host/action.yml": "host.tmpl",
+	"docs/inputs.md":  "inputs.tmpl",
 }
 
 func main() {

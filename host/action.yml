@@ -1,0 +1,132 @@
+# Generated from internal/options by `go generate ./...`. Do not edit.
+name: LLM e2e on the runner
+description: Run an LLM application's e2e suite with the job's own tools and servers, retry only failed assertions, write JUnit and post one pull request comment.
+inputs:
+  command:
+    description: "The shell command that runs the suite. It may have several lines, and may start the tests through make or a script."
+  working-directory:
+    description: "Where the command runs."
+    default: "."
+  max-attempts:
+    description: "Attempts for each test, the first included, from 1 to 20."
+    default: "3"
+  attempts:
+    description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. One on each line."
+  min-passes:
+    description: "Passes that a test needs within its attempts."
+    default: "1"
+  retry-on:
+    description: "The kinds of failure to retry, separated by commas: `assertion`, `format`, `unknown` and, after a backoff, `connection`, `timeout`, `rate_limit` and `server`."
+    default: "assertion"
+  retry-unit:
+    description: "What a Go retry runs. `test`: the whole top-level test. `subtest`: only its subtests that have not settled. `auto`: the whole test, less settled parallel subtests and testify suite methods."
+    default: "auto"
+  retry-budget:
+    description: "The most retries in one run."
+    default: "none"
+  assertion-pattern:
+    description: "A failure whose text matches this regular expression is an assertion, whatever the classifier says. Crashes and data races never are. One on each line."
+  system-pattern:
+    description: "A failure whose text matches this regular expression is a system error. It outranks `assertion-pattern`. One on each line."
+  max-retry-rate:
+    description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above 50% there is always a warning."
+    default: "none"
+  timeout:
+    description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written."
+    default: "none"
+  junit-input:
+    description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry."
+  junit-format:
+    description: "`annotated` gives each testcase properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`."
+    default: "annotated"
+  output-dir:
+    description: "The folder for `result.json`, `junit.xml` and `summary.md`, relative to the workspace. It gets a `.gitignore` too."
+    default: "llm-e2e-results"
+  comment:
+    description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), `on-failure` or `never`. Except with `never`, a comment that exists is brought up to date."
+    default: "always"
+  comment-key:
+    description: "Tells this comment from our others on the same pull request."
+    default: "${{ toJSON(matrix) }}"
+  pr-number:
+    description: "The pull request to comment on."
+  github-token:
+    description: "The token for the comment; it needs `pull-requests: write`. The command line reads `GITHUB_TOKEN`."
+    default: "${{ github.token }}"
+outputs:
+  verdict:
+    description: "`passed`, `failed` or `errored`."
+    value: ${{ steps.run.outputs.verdict }}
+  tests:
+    description: "How many tests there are, skipped ones included."
+    value: ${{ steps.run.outputs.tests }}
+  passed:
+    description: "Tests that passed, flaky ones included."
+    value: ${{ steps.run.outputs.passed }}
+  flaky:
+    description: "Tests that passed after a failure."
+    value: ${{ steps.run.outputs.flaky }}
+  failed:
+    description: "Tests that failed their assertions."
+    value: ${{ steps.run.outputs.failed }}
+  errored:
+    description: "Tests that a system error stopped."
+    value: ${{ steps.run.outputs.errored }}
+  skipped:
+    description: "Tests that were skipped."
+    value: ${{ steps.run.outputs.skipped }}
+  attempts:
+    description: "Attempts of the tests that were not skipped."
+    value: ${{ steps.run.outputs.attempts }}
+  retry-rate:
+    description: "Of the tests that were not skipped, the fraction that ran again after failing."
+    value: ${{ steps.run.outputs.retry-rate }}
+  first-attempt-pass-rate:
+    description: "Of the tests that were not skipped, the fraction whose first attempt passed."
+    value: ${{ steps.run.outputs.first-attempt-pass-rate }}
+  junit-path:
+    description: "The JUnit file, relative to the workspace."
+    value: ${{ steps.run.outputs.junit-path }}
+  result-path:
+    description: "`result.json`, relative to the workspace."
+    value: ${{ steps.run.outputs.result-path }}
+  comment-url:
+    description: "The comment's URL, or empty if there is none."
+    value: ${{ steps.run.outputs.comment-url }}
+runs:
+  using: composite
+  steps:
+    # A step of its own, so that its variables never reach the suite and it never sees the inputs.
+    - id: binary
+      name: Get llm-e2e
+      shell: bash
+      run: exec "$BASH" "$GITHUB_ACTION_PATH/get-binary"
+    # With exec, the runner's cancel signals go to llm-e2e and not to a shell in front of it.
+    - id: run
+      name: Run llm-e2e
+      shell: bash
+      run: |
+        # Git Bash would rewrite an input such as /cites_policy=1 into a Windows path.
+        if [[ $RUNNER_OS == Windows ]]; then export MSYS2_ENV_CONV_EXCL="INPUT_${MSYS2_ENV_CONV_EXCL:+;$MSYS2_ENV_CONV_EXCL}"; fi
+        exec "$LLM_E2E_BIN" action
+      env:
+        LLM_E2E_BIN: ${{ steps.binary.outputs.path }}
+        INPUT_COMMAND: ${{ inputs.command }}
+        INPUT_WORKING-DIRECTORY: ${{ inputs.working-directory }}
+        INPUT_MAX-ATTEMPTS: ${{ inputs.max-attempts }}
+        INPUT_ATTEMPTS: ${{ inputs.attempts }}
+        INPUT_MIN-PASSES: ${{ inputs.min-passes }}
+        INPUT_RETRY-ON: ${{ inputs.retry-on }}
+        INPUT_RETRY-UNIT: ${{ inputs.retry-unit }}
+        INPUT_RETRY-BUDGET: ${{ inputs.retry-budget }}
+        INPUT_ASSERTION-PATTERN: ${{ inputs.assertion-pattern }}
+        INPUT_SYSTEM-PATTERN: ${{ inputs.system-pattern }}
+        INPUT_MAX-RETRY-RATE: ${{ inputs.max-retry-rate }}
+        INPUT_TIMEOUT: ${{ inputs.timeout }}
+        INPUT_JUNIT-INPUT: ${{ inputs.junit-input }}
+        INPUT_JUNIT-FORMAT: ${{ inputs.junit-format }}
+        INPUT_OUTPUT-DIR: ${{ inputs.output-dir }}
+        INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_COMMENT-KEY: ${{ inputs.comment-key }}
+        INPUT_PR-NUMBER: ${{ inputs.pr-number }}
+        INPUT_GITHUB-TOKEN: ${{ inputs.github-token }}
