@@ -1,4 +1,5 @@
-# GitHub builds this image in every job, so the build is kept short.
+# A release points at a published copy of this image. On any other commit GitHub builds it
+# in every job, so the build is kept short.
 
 FROM golang:1.26-bookworm AS toolchain
 # The runner sets HOME to a folder of its own, where a cache would be left owned by root.
@@ -14,9 +15,23 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
+ARG VERSION
 # -trimpath or CGO_ENABLED=0 would compile the standard library a second time.
-RUN go build -buildvcs=false -ldflags='-s -w' -o /llm-e2e-action ./cmd/action
+RUN go build -buildvcs=false -o /llm-e2e-action \
+      -ldflags="-s -w ${VERSION:+-X github.com/org/llm-e2e-action/internal/cli.version=$VERSION}" ./cmd/action
 
 FROM toolchain
+# The container lasts for one step, so pip and uv may install into its Python, which the
+# EXTERNALLY-MANAGED marker (PEP 668) forbids.
+RUN apt-get update -q \
+ && DEBIAN_FRONTEND=noninteractive apt-get install -y -q --no-install-recommends -o Dpkg::Options::=--force-unsafe-io \
+      python3 python3-dev python3-pip python3-venv python-is-python3 nodejs npm \
+ && rm -rf /var/lib/apt/lists/* /var/cache/apt/archives/*.deb /usr/lib/python3*/EXTERNALLY-MANAGED
+# uv cannot link from its cache into the workspace, which is another file system.
+ENV PIP_CACHE_DIR=/var/cache/pip PIP_ROOT_USER_ACTION=ignore PIP_DISABLE_PIP_VERSION_CHECK=1 \
+    UV_CACHE_DIR=/var/cache/uv UV_LINK_MODE=copy \
+    npm_config_cache=/var/cache/npm npm_config_update_notifier=false
+RUN pip install --no-cache-dir pytest==9.2.0 uv==0.13.15
+ENV LLM_E2E_CONTAINER=1
 COPY --from=build /llm-e2e-action /usr/local/bin/llm-e2e-action
 ENTRYPOINT ["/usr/local/bin/llm-e2e-action"]
