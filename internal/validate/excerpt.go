@@ -38,6 +38,9 @@ func around(s string, start, end int) string {
 // head returns at most the first n bytes of s, in whole characters.
 func head(s string, n int) string { return s[:runeStart(s, min(n, len(s)))] }
 
+// lastBytes returns about the last n bytes of s, in whole characters.
+func lastBytes(s string, n int) string { return s[runeStart(s, max(0, len(s)-n)):] }
+
 // runeStart moves i back to the start of its character.
 func runeStart(s string, i int) int {
 	for back := 1; back < utf8.UTFMax && i > 0 && i < len(s) && !utf8.RuneStart(s[i]); back++ {

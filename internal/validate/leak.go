@@ -1,15 +1,155 @@
 package validate
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
-var chatToken = lazy(`<\|\w+\|>`)
+// NoTemplateLeak fails an answer that shows the machinery of its prompt: a
+// chat token, a reasoning or tool tag, a further turn of the conversation, or
+// an unfilled placeholder. Those in code, in quotes or being explained pass.
+func NoTemplateLeak() Check { return onText("no_template_leak", findLeak) }
 
-// NoTemplateLeak fails an answer that shows the markup of its chat template.
-func NoTemplateLeak() Check {
-	return onText("no_template_leak", func(s string) error {
-		if at := chatToken().FindStringIndex(withoutCode(s)); at != nil {
-			return fmt.Errorf("a chat token in %s", around(s, at[0], at[1]))
+func findLeak(s string) error {
+	prose := withoutCode(s)
+	// A token may be the very thing that kept a fence from closing.
+	withOpenCode := prose
+	if blocks := fences(s); len(blocks) > 0 && !blocks[len(blocks)-1].closed {
+		from := blocks[len(blocks)-1].start
+		withOpenCode = prose[:from] + s[from:]
+	}
+	if start, end := leakedToken(withOpenCode); end > 0 {
+		return fmt.Errorf("the chat markup %s shows in %s; check the chat template and the stop tokens", s[start:end], around(s, start, end))
+	}
+	if start, end := leakedTurn(prose); end > 0 {
+		return fmt.Errorf("another turn starts at %s; check the stop tokens", around(s, start, end))
+	}
+	if start, end := unfilledPlaceholder(prose); end > 0 {
+		return fmt.Errorf("the placeholder %s was never filled in %s", s[start:end], around(s, start, end))
+	}
+	return nil
+}
+
+const longestToken = 64
+
+var chatToken = lazy(`^(?:<[|｜][\w▁/:.-]{2,}[|｜]>|<</?SYS>>|\[/?(?:INST|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|SYSTEM_PROMPT|THINK|gMASK)\]|` +
+	`</?(?:s|eos|bos|pad|unk|(?:start|end)_of_\w+|extra_id_\d+|unused\d+|0x[0-9A-F]{2}|im_(?:start|end)|endoftext|` +
+	`think|thinking|scratchpad|tool_calls?|tool_response|tool_use|function_calls?|function=\w+)>)`)
+
+func leakedToken(s string) (start, end int) {
+	struck := false
+	for at := 0; at < len(s); at++ {
+		if s[at] != '<' && s[at] != '[' {
+			continue
 		}
-		return nil
-	})
+		token := chatToken().FindString(head(s[at:], longestToken))
+		switch {
+		case token == "":
+		// In HTML, this pair strikes text through.
+		case token == "<s>" && strings.Contains(head(s[at:], 200), "</s>") && (at > 0 || !strings.HasSuffix(strings.TrimSpace(s), "</s>")):
+			struck = true
+		case token == "</s>" && struck:
+			struck = false
+		case !isMention(s, at, at+len(token)):
+			return at, at + len(token)
+		}
+	}
+	return 0, 0
+}
+
+// isMention reports whether a sentence talks about s[start:end]: it goes on
+// after it, and either quotes it or has a word for such things.
+func isMention(s string, start, end int) bool {
+	rest, _, _ := strings.Cut(head(s[end:], 200), "\n")
+	before := s[max(0, start-200):start]
+	if strings.TrimSpace(rest) == "" {
+		return false
+	}
+	if r, _ := utf8.DecodeLastRuneInString(before); strings.ContainsRune(`"'“‘«「`, r) && strings.ContainsAny(head(rest, 16), `"'”’»」`) {
+		return true
+	}
+	return containsOne(strings.ToLower(before+" "+rest), markupWords) && !strings.HasPrefix(rest, "assistant") && !strings.HasPrefix(rest, "user")
+}
+
+var markupWords = []string{
+	"token", " tag", "template", "placeholder", "marker", "delimit", "chatml", "jinja", "mustache", "handlebars", "syntax", "variable", "prompt format",
+	"токен", "шаблон", "トークン", "タグ", "テンプレート", "标记", "模板", "토큰", "템플릿", "vorlage", "plantilla", "balise",
+}
+
+func containsOne(s string, phrases []string) bool {
+	for _, phrase := range phrases {
+		if strings.Contains(s, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// leakedTurn finds a role's name where a decoder dropped the tokens around it, or a prompt's own headings.
+func leakedTurn(s string) (start, end int) {
+	var at, asked int
+	scripted := false
+	for line := range strings.Lines(s) {
+		trimmed := strings.TrimSpace(line)
+		role, _, labelled := strings.Cut(trimmed, ":")
+		switch before, glued := strings.CutSuffix(line, "assistant\n"); {
+		case glued && endsTurn(before, s[:at], s[at+len(line):]):
+			return at + len(before), at + len(line)
+		case !labelled:
+		case role == "### Instruction", role == "### Human", role == "### User", role == "### Assistant",
+			role == "### Response" && (at == 0 || strings.TrimSpace(s[at+len(line):]) == ""):
+			return at, at + len(role)
+		case role == "Human", role == "USER", role == "User":
+			// A dialogue that was asked for opens the answer, or is announced.
+			intro := strings.TrimSpace(s[:at])
+			if asked == 0 && !scripted {
+				scripted = intro == "" || strings.HasSuffix(intro, ":") || containsOne(strings.ToLower(head(intro, 400)), dialogueWords)
+				asked = at
+			}
+		case (role == "Assistant" || role == "ASSISTANT" || role == "AI") && asked > 0 && !scripted:
+			return asked, at
+		}
+		at += len(line)
+	}
+	return 0, 0
+}
+
+var dialogueWords = []string{"dialog", "conversation", "transcript", "example", "script", "chat"}
+
+// endsTurn tells "Done.assistant" from "your assistant" and "voice-assistant", by the text around the word.
+func endsTurn(line, before, after string) bool {
+	if line == "" {
+		return before == "" || strings.HasSuffix(before, "\n\n") && after != ""
+	}
+	r, _ := utf8.DecodeLastRuneInString(line)
+	return strings.HasPrefix(after, "\n") && !unicode.IsSpace(r) && !strings.ContainsRune("-_/@#'’", r) && (r < 'a' || r > 'z')
+}
+
+var placeholderName = lazy(`^\{\{ ?\.?[A-Za-z_][\w.]+ ?\}\}`)
+
+// unfilledPlaceholder passes an answer that is a template on purpose: it says so, or has many blanks.
+func unfilledPlaceholder(s string) (start, end int) {
+	const many = 3
+	names := map[string]bool{}
+	for at := 0; len(names) < many; at += 2 {
+		next := strings.Index(s[at:], "{{")
+		if next < 0 {
+			break
+		}
+		at += next
+		name := placeholderName().FindString(head(s[at:], longestToken))
+		// LaTeX doubles its braces after a command or another group.
+		if name == "" || at > 0 && (isASCIILetter(s[at-1]) || strings.IndexByte("}^_$", s[at-1]) >= 0) {
+			continue
+		}
+		if names[name] = true; end == 0 {
+			start, end = at, at+len(name)
+		}
+	}
+	if end == 0 || len(names) >= many || containsOne(strings.ToLower(s), markupWords) {
+		return 0, 0
+	}
+	return start, end
 }

@@ -28,7 +28,7 @@ func NotEmpty() Check {
 	})
 }
 
-var placeholder = lazy("^(?:[.…。\\s]+|\"\\s*\"|''|```\\w*\\s*```)$")
+var placeholder = lazy("^(?:[.…。]{1,4}|\"\\s*\"|''|```\\w*\\s*```)$")
 
 func isInvisible(r rune) bool {
 	const brailleBlank = '\u2800'

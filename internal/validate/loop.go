@@ -1,16 +1,145 @@
 package validate
 
 import (
+	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
-// NoLoop fails an answer that is stuck repeating itself.
-func NoLoop() Check {
-	return onText("no_loop", func(s string) error {
-		if tail := s[max(0, len(s)-60):]; strings.Count(s, tail) > 4 && s != "" {
-			return fmt.Errorf("%s repeats", opening(tail))
+// NoLoop fails an answer that is stuck repeating itself. It works on
+// characters, so it needs no spaces. Refrains, rules, tables and code may repeat.
+func NoLoop() Check { return onText("no_loop", findLoop) }
+
+func findLoop(s string) error {
+	s = strings.TrimSpace(s)
+	found := repetitions(s)
+	var code []fence
+	isJSON := false
+	if len(found) > 0 {
+		code, isJSON = fences(s), json.Valid([]byte(s))
+	}
+	for _, r := range found {
+		for len(code) > 0 && code[0].end <= r.start {
+			code = code[1:]
 		}
-		return nil
-	})
+		inCode := len(code) > 0 && code[0].closed && code[0].start <= r.start
+		if r.isLoop(s, inCode || isJSON) {
+			return fmt.Errorf("%s comes %d times in a row, from %s", quote(r.unit(s), 60), (r.end-r.start)/r.period, around(s, r.start, r.start))
+		}
+	}
+	if end, ok := circlingEnd(s); ok {
+		return fmt.Errorf("it goes round the same phrases until it is cut off: %s", opening(end))
+	}
+	return nil
+}
+
+// A repetition is s[start:end], in which each byte equals the one a period before.
+type repetition struct{ start, end, period int }
+
+const (
+	gramBytes          = 16
+	shortestRepetition = 48
+)
+
+// repetitions finds them in one pass: the last place that had the same few bytes proposes the period.
+func repetitions(s string) []repetition {
+	var (
+		found   []repetition
+		last    [1 << 12]int32
+		data    = []byte(s)
+		covered int
+	)
+	for i := 0; i+gramBytes <= len(s); i++ {
+		hash := (binary.LittleEndian.Uint64(data[i:])*0x9e3779b97f4a7c15 + binary.LittleEndian.Uint64(data[i+8:])) * 0xff51afd7ed558ccd >> 52
+		before := int(last[hash]) - 1
+		last[hash] = int32(i + 1)
+		if before < 0 || i+gramBytes <= covered || s[before:before+gramBytes] != s[i:i+gramBytes] {
+			continue
+		}
+		r := repetition{before, i + gramBytes, i - before}
+		for r.end < len(s) && s[r.end] == s[r.end-r.period] {
+			r.end++
+		}
+		for r.start > 0 && before-r.start < r.end-i && s[r.start-1] == s[r.start-1+r.period] {
+			r.start--
+		}
+		if covered = r.end; r.end-r.start >= max(shortestRepetition, 2*r.period) {
+			found = append(found, r)
+		}
+	}
+	return found
+}
+
+func (r repetition) unit(s string) string {
+	from := runeStart(s, r.start+utf8.UTFMax-1)
+	return s[from : from+r.period]
+}
+
+// isLoop asks for less the surer the signs are. The limits were set on the
+// corpus that docs/validators.md describes.
+func (r repetition) isLoop(s string, isData bool) bool {
+	unit, times := r.unit(s), (r.end-r.start)/r.period
+	// Between bytes and characters, so that the limits mean about as much in every script.
+	size := (r.end - r.start + utf8.RuneCountInString(s[r.start:r.end])) / 2
+	worded := strings.ContainsFunc(unit, unicode.IsLetter)
+	cutOff := r.end == len(s) && endsAbruptly(s) && s[r.end-r.period] != '\n'
+	breaks := strings.Count(strings.ReplaceAll(unit, "\n\n", "\n"), "\n")
+	share := float64(r.end-r.start) / float64(len(s))
+	switch {
+	case isData, strings.Count(unit, "|") >= 2 && !cutOff:
+		return size >= 2500 && times >= 20
+	case !worded:
+		return size >= 1000 || cutOff && size >= 200
+	case cutOff:
+		return size >= 100 && times >= 3 || size >= 200 && breaks <= 2 || times >= 12
+	case breaks == 0 && times >= 4 && size >= 120 && r.period >= 15, breaks <= 1 && times >= 3 && size >= 180 && share >= 0.7:
+		return true
+	}
+	return times >= 8 && (size >= 300 || share >= 0.5) || times >= 5 && size >= 400 || times >= 3 && size >= 900
+}
+
+// endsAbruptly reports whether s stops as a token limit stops it, without closing anything.
+func endsAbruptly(s string) bool {
+	r, _ := utf8.DecodeLastRuneInString(s)
+	return !strings.ContainsRune(".!?。！？।؟…)]}>）」”\"`*|", r)
+}
+
+// circlingEnd finds a loop with variations: an answer that is cut off, and
+// whose end is nearly all phrases that came several times shortly before.
+func circlingEnd(s string) (string, bool) {
+	if !endsAbruptly(s) {
+		return "", false
+	}
+	// The numbers of a list count up even when its items repeat.
+	var kept strings.Builder
+	for line := range strings.Lines(lastBytes(s, 2400)) {
+		if item, ok := strings.CutPrefix(strings.TrimLeft(line, " 0123456789"), ". "); ok {
+			line = item
+		}
+		kept.WriteString(line)
+	}
+	recent := kept.String()
+	if end := lastBytes(recent, 240); len(recent) >= 2*len(end) && isRehash(end, recent, 5) {
+		return end, true
+	}
+	// Fewer times will do in running text. Short lines may be a refrain.
+	end := lastBytes(recent, 160)
+	return end, len(recent) >= 2*len(end) && strings.Count(end, "\n") <= 2 && isRehash(end, lastBytes(recent, 600), 3)
+}
+
+// isRehash reports whether nine in ten phrases of end come at least that many times in recent.
+func isRehash(end, recent string, times int) bool {
+	const phraseBytes, step = 24, 4
+	fresh := 0
+	for at := 0; at+phraseBytes <= len(end); at += step {
+		if strings.Count(recent, end[at:at+phraseBytes]) < times {
+			if fresh++; fresh > len(end)/step/10 {
+				return false
+			}
+		}
+	}
+	return strings.ContainsFunc(end, unicode.IsLetter)
 }
