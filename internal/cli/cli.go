@@ -38,8 +38,15 @@ type Process struct {
 const usage = `llm-e2e runs an LLM application's e2e suite and retries only failed assertions.
 
 Usage:
-  llm-e2e run [flags] [-- COMMAND...]   run a suite, retry, report
-  llm-e2e check [--check NAME[=ARG]]... [--jsonl] [FILE]   validate text
+  llm-e2e run [flags] [-- COMMAND...]
+      run a suite, retry, report
+  llm-e2e report [flags] FILE|GLOB...
+      merge result.json or JUnit files and report on them
+  llm-e2e check [--check NAME[=ARG]]... [--jsonl] [FILE]
+      validate text
+  llm-e2e dashboard --history FILE
+      write the history as one HTML page
+  llm-e2e --version
 
 Add --help to a command for its flags.
 `
@@ -62,14 +69,23 @@ func Main(p Process) int {
 	}
 	switch command, args := p.Args[1], p.Args[2:]; command {
 	case "run":
-		return withFlags(ctx, p, "llm-e2e run [flags] [-- COMMAND...]", args, run)
+		return withFlags(ctx, p, "llm-e2e run [flags] [-- COMMAND...]", false, args, runOrReport)
+	case "report":
+		return withFlags(ctx, p, "llm-e2e report [flags] FILE|GLOB...", true, args, reportOn)
+	case "dashboard":
+		return dashboard(ctx, p, args)
+	case "action":
+		return action(ctx, p)
+	case "version", "-version", "--version":
+		fmt.Fprintln(p.Stdout, "llm-e2e", versionText())
+		return exitPassed
 	case "check":
 		return check(ctx, p, args)
 	case "help", "-h", "-help", "--help":
 		fmt.Fprint(p.Stdout, usage)
 		return exitPassed
 	default:
-		return p.badUsage(fmt.Errorf("unknown command %q; use run", command))
+		return p.badUsage(fmt.Errorf("unknown command %q; use run, report, check or dashboard", command))
 	}
 }
 
@@ -81,12 +97,26 @@ func Action(p Process) int {
 	}
 	ctx, stop := interruptible()
 	defer stop()
+	return action(ctx, p)
+}
+
+func action(ctx context.Context, p Process) int {
 	o, err := options.FromAction(p.Env.Get)
 	if err != nil {
 		return p.badUsage(err)
 	}
 	defer p.returnWorkspace()
-	return run(ctx, p, o)
+	return runOrReport(ctx, p, o)
+}
+
+func runOrReport(ctx context.Context, p Process, o options.Options) int {
+	switch {
+	case len(o.Results) == 0:
+		return run(ctx, p, o)
+	case len(o.Args) > 0:
+		return p.badUsage(errors.New("--results reports on files instead of running; leave out the command"))
+	}
+	return reportOn(ctx, p, o)
 }
 
 func interruptible() (context.Context, context.CancelFunc) {
@@ -95,8 +125,8 @@ func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
-func withFlags(ctx context.Context, p Process, synopsis string, args []string, command func(context.Context, Process, options.Options) int) int {
-	o, err := options.FromFlags(args, p.Env.Get)
+func withFlags(ctx context.Context, p Process, synopsis string, interspersed bool, args []string, command func(context.Context, Process, options.Options) int) int {
+	o, err := options.FromFlags(args, interspersed, p.Env.Get)
 	switch {
 	case errors.Is(err, flag.ErrHelp):
 		fmt.Fprintf(p.Stdout, "Usage: %s\n\n%s", synopsis, options.Usage())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/comment"
@@ -34,7 +35,7 @@ func postComment(ctx context.Context, p Process, o options.Options, event github
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(commentTimeAfterCancel, cancel) })()
 
 	url, err := comment.Post(posting, client, event, comment.Request{
-		Key:        p.Env.Get("GITHUB_WORKFLOW") + "\n" + o.Leg(p.Env.Get("GITHUB_JOB")),
+		Key:        strings.Join([]string{p.Env.Get("GITHUB_WORKFLOW"), o.Leg(p.Env.Get("GITHUB_JOB")), o.Shard.String()}, "\n"),
 		Number:     o.PRNumber,
 		Body:       report.Markdown(run, report.Page{Limit: comment.MaxBody, RunURL: event.RunURL(), Commit: event.Commit}),
 		UpdateOnly: !wantsComment(o.Comment, run),

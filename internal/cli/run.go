@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/junitinput"
+	"github.com/org/llm-e2e-action/internal/shard"
 	"github.com/org/llm-e2e-action/internal/text"
 	"github.com/org/llm-e2e-action/internal/wire"
 )
@@ -43,7 +45,18 @@ func run(ctx context.Context, p Process, o options.Options) int {
 		return p.badUsage(err)
 	}
 	removeReports(o.OutputDir)
-	j.ledger = ledger.New(ledger.Config{Policy: o.Policy, Patterns: o.Patterns, Redactor: p.redactor(o), Workspace: p.workspace(), Log: j.log})
+	leg, past := p.redactor(o).String(o.Leg(p.Env.Get("GITHUB_JOB"))), openHistory(ctx, p, o)
+	config := ledger.Config{
+		Policy: o.Policy, Patterns: o.Patterns, Baseline: past.Baseline(leg), Costly: o.JUnitInput != "",
+		Redactor: p.redactor(o), Workspace: p.workspace(), Log: j.log,
+	}
+	if o.Shard.Count > 0 {
+		config.Split = shard.New(o.Shard, past.Durations(leg, past.event.Time))
+	}
+	j.ledger = ledger.New(config)
+	if config.Costly && o.Policy.Gate.Enforced() {
+		j.ledger.Warn("With junit-input each sample may run the whole suite, so the regression gate keeps to max-attempts, and catches less.")
+	}
 
 	started := time.Now()
 	if err := j.execute(ctx); err != nil {
@@ -52,8 +65,13 @@ func run(ctx context.Context, p Process, o options.Options) int {
 	found := j.ledger.Finish()
 	found.Started, found.Seconds = started.UTC().Truncate(time.Second), time.Since(started).Round(time.Millisecond).Seconds()
 	found.Command, found.Directory = p.redactor(o).String(j.shown), p.relative(j.dir)
+	found.ID, found.Leg = rand.Text(), leg
 	requireTests(&found)
 	judgeRetryRate(&found, o.MaxRetryRate)
+	adviseHostAction(&found, p.Env)
+	past.compare(&found)
+	past.record(ctx, found)
+	found.Warnings = append(found.Warnings, past.warnings...)
 	return publish(ctx, p, o, found)
 }
 
@@ -114,7 +132,7 @@ func (j *job) execute(ctx context.Context) error {
 
 // executeHooked runs the command once. The frameworks inside it do the retrying.
 func (j *job) executeHooked(ctx context.Context, env process.Env, scratch string) error {
-	server, err := wire.Listen(j.ledger, wire.Settings{RetryUnit: j.options.RetryUnit})
+	server, err := wire.Listen(j.ledger, wire.Settings{RetryUnit: j.options.RetryUnit, Sharded: j.options.Shard.Count > 0})
 	if err != nil {
 		return err
 	}

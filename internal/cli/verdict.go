@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
@@ -17,7 +18,8 @@ func unexplainedExit(status int, stderr string) result.Problem {
 // requireTests keeps a run that checked nothing from passing.
 func requireTests(run *result.Run) {
 	totals := result.Count(run.Tests)
-	if totals.Executed() > 0 || len(run.Problems) > 0 {
+	emptyShard := run.Shard.Plan != "" && totals.Tests == 0
+	if totals.Executed() > 0 || len(run.Problems) > 0 || emptyShard {
 		return
 	}
 	message := "no test was executed. Check the command's build tags and filters, and that it finds its test framework through PATH."
@@ -40,8 +42,9 @@ func judgeRetryRate(run *result.Run, limit float64) {
 	if totals.RetryRate() > limit+1e-9 {
 		run.ClosedGates = append(run.ClosedGates, result.Gate{Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit)})
 	}
-	if totals.RetryRate() > worryingRetryRate {
-		run.Warnings = append(run.Warnings, retried+". With over half retried, the assertions may be too strict, or the application has got worse.")
+	warning := retried + ". With over half retried, the assertions may be too strict, or the application has got worse."
+	if totals.RetryRate() > worryingRetryRate && !slices.Contains(run.Warnings, warning) {
+		run.Warnings = append(run.Warnings, warning)
 	}
 }
 

@@ -8,8 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
+	"time"
+
+	"github.com/google/go-github/v60/github"
 )
 
 // Event describes a workflow run and what started it. What is not known is
@@ -35,6 +39,8 @@ type Event struct {
 
 	RunID      int64
 	RunAttempt int
+	// Time is when the event happened, or some time before. Every job of a run sees the same.
+	Time time.Time
 	// TriggerRunID is the run whose end started this workflow_run.
 	TriggerRunID      int64
 	ServerURL, APIURL string
@@ -64,6 +70,7 @@ func ReadEvent(getenv func(string) string) (Event, error) {
 	repoErr := event.setRepository(getenv("GITHUB_REPOSITORY"))
 	file, fileErr := readPayload(getenv("GITHUB_EVENT_PATH"))
 	event.DefaultBranch = file.Repository.DefaultBranch
+	event.Time = file.time()
 	event.setChange(file, getenv)
 	return event, errors.Join(repoErr, fileErr)
 }
@@ -180,7 +187,12 @@ type payload struct {
 	} `json:"workflow_run"`
 }
 
+func (p payload) time() time.Time {
+	return slices.MaxFunc([]time.Time{p.PullRequest.UpdatedAt.Time, p.Repository.PushedAt.Time}, time.Time.Compare)
+}
+
 type pullPayload struct {
+	UpdatedAt  github.Timestamp `json:"updated_at"`
 	Number     int
 	Head, Base struct {
 		Ref, SHA string
@@ -190,8 +202,9 @@ type pullPayload struct {
 
 type repositoryPayload struct {
 	ID            int64
-	FullName      string `json:"full_name"`
-	DefaultBranch string `json:"default_branch"`
+	PushedAt      github.Timestamp `json:"pushed_at"`
+	FullName      string           `json:"full_name"`
+	DefaultBranch string           `json:"default_branch"`
 	Owner         struct{ Login string }
 }
 

@@ -40,7 +40,7 @@ type Grant struct {
 }
 
 func (e *entry) grant() Grant {
-	return Grant{Again: e.decision.Again, WaitSeconds: e.decision.Wait.Seconds(), Status: e.test.Status}
+	return Grant{Again: e.decision.Again, WaitSeconds: e.decision.Wait.Seconds(), AtOnce: e.inFlight, Status: e.test.Status}
 }
 
 // File records an attempt and says whether the test runs again.
@@ -53,7 +53,7 @@ func (l *Launch) File(filing Filing) Grant {
 		// A step that skips itself after a failed step first runs on the retry.
 		e.test.Attempts = nil
 	}
-	if !e.owed() {
+	if !e.owed() && e.inFlight == 0 {
 		l.fileSettled(e, attempt)
 		return e.grant()
 	}
@@ -63,9 +63,13 @@ func (l *Launch) File(filing Filing) Grant {
 	if attempt.Broke() && e.test.Reproduce == "" {
 		e.test.Reproduce = l.ledger.command(filing.Directory, filing.Reproduce)
 	}
+	attempt.Sample = e.decision.Sample && e.inFlight == 0
 	e.test.Attempts = append(e.test.Attempts, l.ledger.stored(attempt, filing.WholeAnswers))
-	e.launches = filing.Launches
+	e.launches, e.canOverlap = filing.Launches, filing.CanOverlap
 	l.decide(e)
+	if e.decision.Again && attempt.Broke() && !e.canOverlap && l.ledger.config.Policy.WantsOverlap(e.wishes) {
+		l.ledger.addWarning(fmt.Sprintf("Parallel attempts were asked for, but under %s these ran in turn. They overlap for go test without -p 1, and for Python's decorator.", l.runner))
+	}
 	l.ledger.logAttempt(e)
 	return e.grant()
 }
@@ -90,8 +94,8 @@ func (l *Launch) Missed(id ID, launches int) Grant {
 	if !e.decision.Again {
 		return e.grant()
 	}
-	l.ledger.spent -= e.decision.Cost
-	e.launches = launches
+	l.ledger.spent -= max(e.decision.Cost, e.inFlight)
+	e.launches, e.inFlight = launches, 0
 	if l.decide(e); !e.decision.Again && e.test.Status.Red() {
 		e.test.Stopped = "the retry did not reach it, and only a pass clears a failure"
 		l.ledger.logStop(e)
@@ -106,18 +110,38 @@ func (l *Launch) Pardon(id ID) {
 	if e := l.entry(id); len(e.test.Attempts) == 1 {
 		l.ledger.spent -= e.decision.Cost
 		e.test.Attempts[0] = result.Attempt{Outcome: result.OutcomePassed, Seconds: e.test.Attempts[0].Seconds}
-		e.test.Status, e.test.Stopped, e.test.Reproduce, e.decision = result.Passed, "", "", retry.Decision{}
+		e.test.Status, e.test.Stopped, e.test.Reproduce, e.decision, e.inFlight = result.Passed, "", "", retry.Decision{}, 0
 	}
 }
 
 func (l *Launch) decide(e *entry) {
-	e.decision = l.ledger.config.Policy.Decide(retry.Progress{
-		Name: e.id.Name, Wishes: e.wishes, Attempts: e.test.Attempts, Launches: e.launches, Spent: l.ledger.spent,
-	})
-	if e.decision.Again && l.ledger.interrupted {
-		e.decision.Again, e.decision.Cost, e.decision.Stopped = false, 0, "the run was stopped"
+	book, policy := l.ledger, l.ledger.config.Policy
+	progress := retry.Progress{
+		Name: e.id.Name, Wishes: e.wishes, Attempts: e.test.Attempts, Launches: e.launches, Spent: book.spent,
+		CanOverlap: e.canOverlap, Costly: book.config.Costly,
+		Usual: book.config.Baseline.Usual(e.test.Suite, e.test.Name).Record, Suite: retry.Suite{Tests: book.config.Baseline.Tests},
 	}
-	l.ledger.spent += e.decision.Cost
+	if policy.Judges(progress) {
+		share := progress.Usual.OfSuiteDrop(e.test.Attempts)
+		book.evidence, e.evidence = book.evidence+share-e.evidence, share
+		progress.Suite.Evidence = book.evidence
+	}
+	if e.inFlight = max(e.inFlight-1, 0); e.inFlight > 0 {
+		// The next attempt is paid for, and may be under way.
+		policy.Budget = retry.NoBudget
+		e.decision = policy.Decide(progress)
+		e.decision.Cost = 0
+	} else {
+		e.decision = policy.Decide(progress)
+		e.inFlight = e.decision.AtOnce
+	}
+	if e.decision.Again && book.interrupted {
+		e.decision.Again, e.decision.Cost = false, 0
+		if e.decision.Status.Red() {
+			e.decision.Stopped = "the run was stopped"
+		}
+	}
+	book.spent += e.decision.Cost
 	e.test.Status, e.test.MaxAttempts, e.test.Stopped = e.decision.Status, e.decision.Allowed, e.decision.Stopped
 }
 

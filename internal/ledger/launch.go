@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 )
@@ -22,11 +24,16 @@ type Launch struct {
 
 // An entry is a test's record and the policy's latest word on it.
 type entry struct {
-	id       ID
-	test     result.Test
-	wishes   retry.Wishes
-	launches int
-	decision retry.Decision
+	id         ID
+	test       result.Test
+	wishes     retry.Wishes
+	launches   int
+	canOverlap bool
+	decision   retry.Decision
+	// inFlight counts the attempts of an AtOnce grant that are yet to be filed.
+	inFlight int
+	// evidence is this test's share of the ledger's.
+	evidence estimate.Evidence
 	// running is set between Begin and the filing of that attempt.
 	running bool
 }
@@ -51,7 +58,8 @@ func (l *Launch) lock() (unlock func()) {
 func (l *Launch) entry(id ID) *entry {
 	e := l.byID[id]
 	if e == nil {
-		e = &entry{id: id, test: result.Test{Suite: l.ledger.name(id.Suite), Name: l.ledger.name(id.Name)}}
+		suite := l.ledger.name(id.Suite)
+		e = &entry{id: id, test: result.Test{Suite: suite, Name: l.ledger.names.Claim(suite, l.ledger.name(id.Name))}}
 		l.byID[id] = e
 		l.entries = append(l.entries, e)
 	}
@@ -60,7 +68,15 @@ func (l *Launch) entry(id ID) *entry {
 
 // Select returns the indexes of the tests that belong to other shards.
 func (l *Launch) Select(tests []ID) (others []int) {
-	return nil
+	defer l.lock()()
+	if l.ledger.config.Split == nil {
+		return nil
+	}
+	ids := make([]history.ID, len(tests))
+	for i, id := range tests {
+		ids[i] = history.ID(id)
+	}
+	return l.ledger.config.Split.Others(ids)
 }
 
 // Expect announces tests. Any that has no attempt when the launch closes is marked not run.

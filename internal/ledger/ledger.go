@@ -5,15 +5,17 @@ package ledger
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"sync"
 
 	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
+	"github.com/org/llm-e2e-action/internal/shard"
 )
 
 // Config is what a [Ledger] needs from the user's options.
@@ -21,6 +23,11 @@ type Config struct {
 	Policy   retry.Policy
 	Patterns classify.Patterns
 	Redactor redact.Redactor
+	// Baseline is empty without a history, and Split nil without a shard.
+	Baseline history.Baseline
+	Split    *shard.Split
+	// Costly is [retry.Progress.Costly].
+	Costly bool
 	// Workspace is the absolute folder that file names are made relative to.
 	Workspace string
 	// Log receives the live log, a whole line at a time.
@@ -39,15 +46,18 @@ type Ledger struct {
 
 	mu       sync.Mutex
 	launches []*Launch
+	names    result.Names
 	problems []result.Problem
 	warnings []string
 	// spent counts granted retries, and keptBytes the output held in memory.
 	spent, keptBytes int
-	interrupted      bool
+	// evidence sums what each test says for a drop in the whole suite.
+	evidence    estimate.Evidence
+	interrupted bool
 }
 
 // New starts an empty record.
-func New(config Config) *Ledger { return &Ledger{config: config} }
+func New(config Config) *Ledger { return &Ledger{config: config, names: result.Names{}} }
 
 // Problem records something that broke outside any test.
 func (l *Ledger) Problem(problem result.Problem) {
@@ -71,6 +81,10 @@ func (l *Ledger) addProblem(problem result.Problem) {
 func (l *Ledger) Warn(message string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	l.addWarning(message)
+}
+
+func (l *Ledger) addWarning(message string) {
 	if message = l.line(message); !slices.Contains(l.warnings, message) {
 		l.warnings = append(l.warnings, message)
 	}
@@ -96,23 +110,18 @@ func (l *Ledger) Finish() result.Run {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var run result.Run
-	taken := map[ID]bool{}
 	for _, launch := range l.launches {
 		if !launch.closed {
 			launch.abandon()
 		}
 		for _, entry := range launch.entries {
-			test := entry.test
-			// Two launches of one test, say with two models, are two tests:
-			// a pass in one must not clear a failure in the other.
-			for n := 2; taken[ID{test.Suite, test.Name}]; n++ {
-				test.Name = fmt.Sprintf("%s (%d)", entry.test.Name, n)
-			}
-			taken[ID{test.Suite, test.Name}] = true
-			run.Tests = append(run.Tests, test)
+			run.Tests = append(run.Tests, entry.test)
 		}
 	}
 	slices.SortStableFunc(run.Tests, func(a, b result.Test) int { return cmp.Compare(a.Suite, b.Suite) })
 	run.Problems, run.Warnings = slices.Clone(l.problems), slices.Clone(l.warnings)
+	if l.config.Split != nil {
+		run.Shard = l.config.Split.Shard()
+	}
 	return run
 }

@@ -21,6 +21,9 @@ func (l *Ledger) logAttempt(e *entry) {
 	}
 	attempt := test.Attempts[len(test.Attempts)-1]
 	position := fmt.Sprintf("attempt %d/%d", len(test.Attempts), max(test.MaxAttempts, len(test.Attempts)))
+	if attempt.Sample {
+		position = fmt.Sprintf("attempt %d, a sample for the regression gate", len(test.Attempts))
+	}
 	switch attempt.Outcome {
 	case result.OutcomePassed:
 		l.logf("✓ %s passed on %s", test.Name, position)
@@ -40,6 +43,10 @@ func (e *entry) next() string {
 	switch {
 	case !e.decision.Again:
 		return ""
+	case e.decision.Sample:
+		return ", sampling again"
+	case e.decision.AtOnce > 1:
+		return fmt.Sprintf(", starting %d retries at once", e.decision.AtOnce)
 	case e.decision.Wait > 0:
 		return ", retrying in " + text.Seconds(e.decision.Wait.Seconds())
 	}

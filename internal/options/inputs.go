@@ -1,7 +1,9 @@
 package options
 
 import (
+	"fmt"
 	"regexp"
+	"strings"
 
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/retry"
@@ -18,6 +20,8 @@ type Input struct {
 	Expression, Implied string
 	// A Repeatable flag is a multi-line input.
 	Repeatable bool
+	// A Switch is a flag that needs no value.
+	Switch bool
 
 	set func(o *Options, value string) error
 }
@@ -36,8 +40,8 @@ var Inputs = []Input{
 	},
 	{
 		Name: "max-attempts", Default: "3",
-		Description: "Attempts for each test, the first included, from 1 to 20.",
-		set:         func(o *Options, v string) (err error) { o.Policy.MaxAttempts, err = attemptCount(v); return },
+		Description: "Attempts for each test, the first included, from 1 to 20. `auto` chooses them for each test from the history, and turns `regression-gate` to `fail`.",
+		set:         setMaxAttempts,
 	},
 	{
 		Name: "attempts", Repeatable: true,
@@ -69,6 +73,11 @@ var Inputs = []Input{
 			o.Policy.Budget, err = orNone(v, retry.NoBudget, atLeast(0))
 			return
 		},
+	},
+	{
+		Name: "parallel-attempts", Default: "false", Switch: true,
+		Description: "Start all of a failed test's remaining attempts at once, where the runner can. It saves time and spends calls.",
+		set:         func(o *Options, v string) (err error) { o.Policy.Parallel, err = boolean(v); return },
 	},
 	{
 		Name: "assertion-pattern", Repeatable: true,
@@ -111,11 +120,14 @@ var Inputs = []Input{
 	{
 		Name: "comment", Default: CommentAlways,
 		Description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), `on-failure` or `never`. Except with `never`, a comment that exists is brought up to date.",
-		set:         setComment,
+		set: func(o *Options, v string) (err error) {
+			o.Comment, err = switchOr(v, CommentAlways, CommentNever, CommentAlways, CommentOnRetry, CommentOnFailure, CommentNever)
+			return
+		},
 	},
 	{
 		Name: "comment-key", Expression: "${{ toJSON(matrix) }}", Implied: "job and matrix leg",
-		Description: "Tells this comment from our others on the same pull request.",
+		Description: "Names this leg. Each name has its own comment and its own history; shards of one leg share a name.",
 		set:         func(o *Options, v string) error { o.CommentKey = v; return nil },
 	},
 	{
@@ -128,6 +140,42 @@ var Inputs = []Input{
 		Description: "The token for the comment; it needs `pull-requests: write`. The command line reads `GITHUB_TOKEN`.",
 		set:         func(o *Options, v string) error { o.Token = v; return nil },
 	},
+	{
+		Name:        "shard",
+		Description: "`I/N` runs part I, from 1, of a suite that is split over N jobs.",
+		set:         func(o *Options, v string) (err error) { o.Shard, err = shard(v); return },
+	},
+	{
+		Name: "results", Repeatable: true,
+		Description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`.",
+		set:         func(o *Options, v string) error { o.Results = append(o.Results, v); return nil },
+	},
+	{
+		Name:        "history",
+		Description: "A file that holds the history of the default branch.",
+		set:         func(o *Options, v string) error { o.History = v; return nil },
+	},
+	{
+		Name:        "history-branch",
+		Description: "A branch of the repository that holds the history, in place of a file. Recording needs `contents: write`.",
+		set:         func(o *Options, v string) error { o.HistoryBranch = strings.TrimPrefix(v, "refs/heads/"); return nil },
+	},
+	{
+		Name: "record-history", Default: RecordAuto,
+		Description: "When to add the run to the history: `auto` (on the default branch), `always` or `never`.",
+		set: func(o *Options, v string) (err error) {
+			o.RecordHistory, err = switchOr(v, RecordAlways, RecordNever, RecordAuto, RecordAlways, RecordNever)
+			return
+		},
+	},
+	{
+		Name: "regression-gate", Default: string(retry.GateWarn),
+		Description: "With a history: `warn` reports regressions, `fail` takes extra samples where the evidence is unclear and fails what has regressed, `thorough` does so with at least five samples of each test, and `off` does nothing.",
+		set: func(o *Options, v string) (err error) {
+			o.Policy.Gate, err = switchOr(v, retry.GateFail, retry.GateOff, retry.GateOff, retry.GateWarn, retry.GateFail, retry.GateThorough)
+			return
+		},
+	},
 }
 
 func addPattern(patterns *[]*regexp.Regexp, value string) error {
@@ -136,16 +184,11 @@ func addPattern(patterns *[]*regexp.Regexp, value string) error {
 	return err
 }
 
-// setComment also takes a switch, which is what many people expect this input to be.
-func setComment(o *Options, value string) (err error) {
-	on, notSwitch := boolean(value)
-	switch {
-	case notSwitch != nil:
-		o.Comment, err = oneOf(value, CommentAlways, CommentOnRetry, CommentOnFailure, CommentNever)
-	case on:
-		o.Comment = CommentAlways
-	default:
-		o.Comment = CommentNever
+func setMaxAttempts(o *Options, value string) (err error) {
+	if strings.EqualFold(value, "auto") {
+		o.Policy.Adaptive, o.Policy.MaxAttempts = true, retry.DefaultAttempts
+	} else if o.Policy.MaxAttempts, err = attemptCount(value); err != nil {
+		return fmt.Errorf("%w, or auto", err)
 	}
-	return err
+	return nil
 }

@@ -3,7 +3,9 @@ package options
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -14,6 +16,7 @@ func (o Options) Leg(job string) string {
 	if o.CommentKey != "" && json.Unmarshal([]byte(o.CommentKey), &matrix) != nil {
 		return o.CommentKey
 	}
+	delete(matrix, o.shardKey(matrix))
 	var values []string
 	for _, name := range slices.Sorted(maps.Keys(matrix)) {
 		values = append(values, name+"="+matrixValue(matrix[name]))
@@ -22,6 +25,20 @@ func (o Options) Leg(job string) string {
 		return job
 	}
 	return strings.TrimSpace(job + " (" + strings.Join(values, ", ") + ")")
+}
+
+var shardName = regexp.MustCompile(`(?i)shard|part|index|chunk|split|slice|group|node`)
+
+// shardKey finds the matrix entry that numbers the shards, which all belong to one leg.
+func (o Options) shardKey(matrix map[string]json.RawMessage) (key string) {
+	for _, name := range slices.Sorted(maps.Keys(matrix)) {
+		value := matrixValue(matrix[name])
+		numbersShard := o.Shard.Count > 0 && (value == o.Shard.String() || value == strconv.Itoa(o.Shard.Index))
+		if numbersShard && (key == "" || shardName.MatchString(name) && !shardName.MatchString(key)) {
+			key = name
+		}
+	}
+	return key
 }
 
 func matrixValue(raw json.RawMessage) string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/junit"
+	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 )
 
@@ -31,6 +32,11 @@ type Options struct {
 	// MaxRetryRate is 1 if the user set none.
 	MaxRetryRate float64
 
+	Shard result.Shard
+	// Results are globs of files to report on, instead of running.
+	Results                               []string
+	History, HistoryBranch, RecordHistory string
+
 	JUnitFormat junit.Format
 	OutputDir   string
 	Comment     string
@@ -45,6 +51,13 @@ const (
 	CommentOnRetry   = "on-retry"
 	CommentOnFailure = "on-failure"
 	CommentNever     = "never"
+)
+
+// The values of the input record-history.
+const (
+	RecordAuto   = "auto"
+	RecordAlways = "always"
+	RecordNever  = "never"
 )
 
 // build applies what the user gave for each input, or its default where that is blank.
@@ -73,13 +86,25 @@ func build(given func(Input) string, label func(name string) string) (Options, e
 	if len(faults) == 0 {
 		faults = o.conflicts(label)
 	}
+	if o.Policy.Adaptive && !o.Policy.Gate.Enforced() {
+		o.Policy.Gate = retry.GateFail
+	}
 	return o, errors.Join(faults...)
 }
 
 func (o Options) conflicts(label func(name string) string) (faults []error) {
-	if o.Policy.MinPasses > o.Policy.MaxAttempts {
-		faults = append(faults, fmt.Errorf("%s: %d passes cannot fit in max-attempts %d; use 1 to %[3]d, or raise max-attempts",
-			label("min-passes"), o.Policy.MinPasses, o.Policy.MaxAttempts))
+	refuse := func(conflict bool, input, format string, args ...any) {
+		if conflict {
+			faults = append(faults, fmt.Errorf("%s: %s", label(input), fmt.Sprintf(format, args...)))
+		}
 	}
+	policy, noHistory := o.Policy, o.History == "" && o.HistoryBranch == ""
+	refuse(policy.MinPasses > policy.MaxAttempts, "min-passes", "%d passes cannot fit in max-attempts %d; use 1 to %[2]d, or raise max-attempts", policy.MinPasses, policy.MaxAttempts)
+	refuse(policy.Adaptive && noHistory, "max-attempts", `"auto" needs a history; set history or history-branch`)
+	refuse(policy.Adaptive && policy.Gate == retry.GateOff, "max-attempts", `"auto" would hide regressions with regression-gate off; use fail or thorough`)
+	refuse(policy.Gate.Enforced() && noHistory, "regression-gate", "%q needs a history; set history or history-branch", policy.Gate)
+	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history", `"always" needs a history; set history or history-branch`)
+	refuse(o.History != "" && o.HistoryBranch != "", "history", "cannot be used with history-branch; use one of them")
+	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || o.JUnitInput != ""), "results", "reports on files instead of running; leave out command, shard and junit-input")
 	return faults
 }

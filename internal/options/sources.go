@@ -23,14 +23,19 @@ func FromAction(getenv func(string) string) (Options, error) {
 	)
 }
 
-// FromFlags reads a subcommand's flags. It returns the words that are not
-// flags in Args, and [flag.ErrHelp] if the user asked for help.
-func FromFlags(args []string, getenv func(string) string) (Options, error) {
+// FromFlags reads a subcommand's flags, and returns the other words in Args.
+// Flags end at the first of those, unless they are interspersed. The error is
+// [flag.ErrHelp] if the user asked for help.
+func FromFlags(args []string, interspersed bool, getenv func(string) string) (Options, error) {
 	given := map[string]string{"github-token": getenv("GITHUB_TOKEN")}
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	for _, input := range Inputs {
-		flags.Func(input.Name, "", func(value string) error {
+		define := flags.Func
+		if input.Switch {
+			define, args = flags.BoolFunc, joinSwitch(args, input.Name)
+		}
+		define(input.Name, "", func(value string) error {
 			if input.Repeatable {
 				value = given[input.Name] + "\n" + value
 			}
@@ -38,14 +43,34 @@ func FromFlags(args []string, getenv func(string) string) (Options, error) {
 			return nil
 		})
 	}
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-		return Options{}, err
-	} else if err != nil {
-		return Options{}, fmt.Errorf("%w; --help lists the flags", err)
+	var words []string
+	for len(args) > 0 {
+		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+			return Options{}, err
+		} else if err != nil {
+			return Options{}, fmt.Errorf("%w; --help lists the flags", err)
+		}
+		taken := flags.NArg()
+		if interspersed {
+			taken = min(taken, 1)
+		}
+		words, args = append(words, flags.Args()[:taken]...), flags.Args()[taken:]
 	}
 	o, err := build(func(input Input) string { return given[input.Name] }, func(name string) string { return "--" + name })
-	o.Args = slices.Clone(flags.Args())
+	o.Args = words
 	return o, err
+}
+
+// joinSwitch lets a switch have its value as the next word, like every other flag.
+func joinSwitch(args []string, name string) []string {
+	for i := 0; i+1 < len(args) && args[i] != "--"; i++ {
+		if strings.TrimLeft(args[i], "-") == name && !strings.HasPrefix(args[i+1], "-") {
+			if _, err := boolean(strings.TrimSpace(args[i+1])); err == nil || slices.Contains(args[i+1:], "--") {
+				return slices.Concat(args[:i], []string{args[i] + "=" + args[i+1]}, args[i+2:])
+			}
+		}
+	}
+	return args
 }
 
 // Usage describes the flags.

@@ -48,6 +48,27 @@ func boolean(value string) (bool, error) {
 	return false, fmt.Errorf("unknown value %q; use true or false", value)
 }
 
+// switchOr is oneOf for an input that people also take for a switch.
+func switchOr[S ~string](value string, on, off S, valid ...S) (S, error) {
+	switch isOn, notSwitch := boolean(value); {
+	case notSwitch != nil:
+		return oneOf(value, valid...)
+	case isOn:
+		return on, nil
+	}
+	return off, nil
+}
+
+func shard(value string) (result.Shard, error) {
+	first, second, _ := strings.Cut(value, "/")
+	index, _ := strconv.Atoi(strings.TrimSpace(first))
+	count, _ := strconv.Atoi(strings.TrimSpace(second))
+	if index < 1 || index > count || count > result.MaxShards {
+		return result.Shard{}, fmt.Errorf("bad value %q; use I/N with I from 1 to N and N up to %d, such as 2/4", value, result.MaxShards)
+	}
+	return result.Shard{Index: index, Count: count}, nil
+}
+
 func atLeast(least int) func(string) (int, error) {
 	return func(value string) (int, error) {
 		n, err := strconv.Atoi(value)

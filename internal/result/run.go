@@ -7,6 +7,11 @@ import (
 
 // A Run is everything that one execution of a suite found.
 type Run struct {
+	// ID is random. It keeps a run from being merged or recorded twice.
+	ID string `json:"id,omitempty"`
+	// Leg names the job and its matrix values, less the shard.
+	Leg     string    `json:"leg,omitempty"`
+	Shard   Shard     `json:"shard,omitzero"`
 	Started time.Time `json:"started,omitzero"`
 	Seconds float64   `json:"seconds"`
 	// Command is the user's test command, and Directory where it ran, relative to the workspace.
@@ -16,6 +21,8 @@ type Run struct {
 	Problems  []Problem `json:"problems"`
 	// ClosedGates are the limits on the whole suite that the run went past.
 	ClosedGates []Gate `json:"closed_gates,omitempty"`
+	// Baseline is set if the run had a history to compare with, even an empty one.
+	Baseline *Baseline `json:"baseline,omitempty"`
 	// Warnings change no verdict.
 	Warnings []string `json:"warnings,omitempty"`
 }
@@ -37,7 +44,7 @@ type Gate struct {
 }
 
 // Verdict is [Passed], [Failed] or [Errored]. A run in which no test was
-// executed has a problem that says so; see package ledger.
+// executed must be given a problem that says so.
 func (r Run) Verdict() Status {
 	switch {
 	case len(r.ClosedGates) > 0, slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Status == Failed }):

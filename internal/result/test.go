@@ -22,8 +22,10 @@ func (s Status) Red() bool { return s != Passed && s != Flaky && s != Skipped }
 // status that the retry policy gave them.
 type Test struct {
 	// Suite is the Go package or the test file.
-	Suite    string    `json:"suite"`
-	Name     string    `json:"name"`
+	Suite string `json:"suite"`
+	Name  string `json:"name"`
+	// Leg is set in a run that was merged from several legs.
+	Leg      string    `json:"leg,omitempty"`
 	Status   Status    `json:"status"`
 	Attempts []Attempt `json:"attempts"`
 	// MaxAttempts is how many attempts the test was allowed; 0 if unknown.
@@ -31,16 +33,25 @@ type Test struct {
 	// Stopped says why a red test got no further attempt, unless it simply used them all.
 	Stopped string `json:"stopped,omitempty"`
 	// Reproduce is a shell command that runs this test alone. Only tests with a failure have one.
-	Reproduce string `json:"reproduce,omitempty"`
+	Reproduce string      `json:"reproduce,omitempty"`
+	History   *Comparison `json:"history,omitempty"`
 }
 
-// Retries returns the attempts that followed the test's first failure.
+// Title is the test's name, with its leg if it has one.
+func (t Test) Title() string {
+	if t.Leg == "" {
+		return t.Name
+	}
+	return t.Name + " [" + t.Leg + "]"
+}
+
+// Retries returns the attempts that followed the test's first failure, less the gate's samples.
 func (t Test) Retries() []Attempt {
 	first := slices.IndexFunc(t.Attempts, Attempt.Broke)
 	if first < 0 {
 		return nil
 	}
-	return t.Attempts[first+1:]
+	return slices.DeleteFunc(slices.Clone(t.Attempts[first+1:]), func(a Attempt) bool { return a.Sample })
 }
 
 // PassedOn is the number of the first attempt that passed, from 1, or 0 if none did.

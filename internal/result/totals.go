@@ -11,6 +11,8 @@ type Totals struct {
 	// RetrySeconds are what that cost.
 	Retried, Retries int
 	RetrySeconds     float64
+	// Samples counts the attempts that the regression gate asked for.
+	Samples int
 	// FirstAttemptPasses counts tests whose first attempt passed, whatever came after.
 	FirstAttemptPasses int
 	// PassedOn[i] counts the passing tests whose first pass was attempt i+1.
@@ -42,6 +44,11 @@ func (t *Totals) add(test Test) {
 		t.Errored++
 	}
 	t.Attempts += len(test.Attempts)
+	for _, attempt := range test.Attempts {
+		if attempt.Sample {
+			t.Samples++
+		}
+	}
 	if retries := test.Retries(); len(retries) > 0 {
 		t.Retried++
 		t.Retries += len(retries)

@@ -9,25 +9,33 @@ import (
 	"strings"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// AttemptLimit is the most attempts that any test gets.
-const AttemptLimit = 20
+// DefaultAttempts is what a test gets unless someone says otherwise, and AttemptLimit the most that can be asked for.
+const (
+	DefaultAttempts = 3
+	AttemptLimit    = 20
+)
 
 // NoBudget is the [Policy.Budget] of a run that may retry as often as its tests allow.
 const NoBudget = -1
 
 // A Policy holds the user's retry settings.
 type Policy struct {
+	// MaxAttempts also serves Adaptive, for tests with too little history.
 	MaxAttempts int
+	Adaptive    bool
 	// Overrides outrank what a test asks for; the last one that matches wins.
 	Overrides []Override
 	MinPasses int
 	On        []result.Kind
 	// Budget is the most retries in one run.
-	Budget int
+	Budget   int
+	Parallel bool
+	Gate     Gate
 }
 
 // An Override sets the attempts of the tests whose names match.
@@ -54,6 +62,11 @@ type Progress struct {
 	Launches int
 	// Spent is how much of the budget the whole run has used.
 	Spent int
+	// CanOverlap says that the runner can start several attempts at once, and
+	// Costly that each further attempt may run the whole suite.
+	CanOverlap, Costly bool
+	Usual              estimate.Record
+	Suite              Suite
 }
 
 // A Decision is what the policy makes of a test's progress.
@@ -63,6 +76,10 @@ type Decision struct {
 	// Again grants another attempt, to start after Wait.
 	Again bool
 	Wait  time.Duration
+	// Sample says that the attempt is for the regression gate; plain retries would have stopped.
+	Sample bool
+	// AtOnce, if above 1, is how many attempts are granted together.
+	AtOnce int
 	// Cost is what the grant takes from the budget.
 	Cost int
 	// Allowed is how many attempts the test may have in all.
@@ -73,10 +90,26 @@ type Decision struct {
 
 // Decide judges a test that has at least one attempt.
 func (p Policy) Decide(test Progress) Decision {
+	decision := p.plain(test)
+	last := test.Attempts[len(test.Attempts)-1]
+	if _, ended := p.endingError(test); ended || last.Outcome == result.OutcomeSkipped || !p.enforces(test) {
+		return decision
+	}
+	if decision = p.gate(test, decision); decision.Sample {
+		decision.Wait = backoff(test.Attempts)
+	}
+	return decision
+}
+
+// plain decides without regard to history.
+func (p Policy) plain(test Progress) Decision {
 	allowed := p.allowed(test)
+	if attempt, ended := p.endingError(test); ended {
+		return Decision{Allowed: allowed, Status: result.Errored, Stopped: p.whyNotRetried(attempt)}
+	}
 	passes, failures := tally(test.Attempts)
 	missing := min(max(p.MinPasses, 1), allowed) - passes
-	left := allowed - max(len(test.Attempts), test.Launches)
+	left := allowed - test.used()
 	last := test.Attempts[len(test.Attempts)-1]
 
 	decision := Decision{Allowed: allowed, Status: status(test.Attempts, missing <= 0)}
@@ -95,9 +128,32 @@ func (p Policy) Decide(test Progress) Decision {
 		decision.Stopped = fmt.Sprintf("the retry-budget of %d is spent", p.Budget)
 	default:
 		decision.Again, decision.Cost, decision.Wait = true, 1, backoff(test.Attempts)
+		// A burst is the wrong answer to a provider that is struggling.
+		if p.WantsOverlap(test.Wishes) && test.CanOverlap && decision.Wait == 0 {
+			for decision.Cost < left && p.affords(test.Spent+decision.Cost) {
+				decision.Cost++
+			}
+			decision.AtOnce = decision.Cost
+		}
 	}
 	return decision
 }
+
+// WantsOverlap reports whether a test's retries should all start at once.
+func (p Policy) WantsOverlap(wishes Wishes) bool { return p.Parallel || wishes.Parallel }
+
+// endingError finds a system error that is not retried. No pass outweighs it,
+// even one from a sample before it or from an attempt that ran beside it.
+func (p Policy) endingError(test Progress) (result.Attempt, bool) {
+	for _, attempt := range test.Attempts {
+		if attempt.Outcome == result.OutcomeErrored && !slices.Contains(p.On, attempt.Kind) {
+			return attempt, true
+		}
+	}
+	return result.Attempt{}, false
+}
+
+func (t Progress) used() int { return max(len(t.Attempts), t.Launches) }
 
 func (p Policy) affords(spent int) bool { return p.Budget == NoBudget || spent < p.Budget }
 
@@ -109,6 +165,12 @@ func (p Policy) allowed(test Progress) int {
 	}
 	if test.Wishes.Attempts > 0 {
 		return min(test.Wishes.Attempts, AttemptLimit)
+	}
+	if (p.Adaptive || test.Wishes.Adaptive) && test.Usual.Judgeable() {
+		return test.Usual.AttemptsNeeded(test.Suite.Tests) + max(p.MinPasses, 1) - 1
+	}
+	if test.Wishes.Adaptive {
+		return max(p.MaxAttempts, DefaultAttempts)
 	}
 	return p.MaxAttempts
 }
@@ -140,7 +202,7 @@ func status(attempts []result.Attempt, enoughPasses bool) result.Status {
 	test := result.Test{Attempts: attempts}
 	failure, failed := test.LastFailure()
 	switch {
-	case enoughPasses && failed:
+	case enoughPasses && slices.ContainsFunc(attempts, func(a result.Attempt) bool { return a.Broke() && !a.Sample }):
 		return result.Flaky
 	case enoughPasses:
 		return result.Passed

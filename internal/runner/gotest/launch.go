@@ -37,10 +37,16 @@ type launch struct {
 	someFailed bool
 }
 
-// execute runs the process to its end. A failure that no package explains is a problem.
-func (l *launch) execute() {
-	l.streams, l.builds, l.stderr = map[string]*stream{}, map[string]*text.Buffer{}, newBuffer()
-	status, err := l.spawn()
+// execute runs the process to its end, and files its tests as they finish.
+func (l *launch) execute() { l.conclude(l.spawn(l.read)) }
+
+func (l *launch) read(stdout io.Reader) error {
+	l.streams, l.builds = map[string]*stream{}, map[string]*text.Buffer{}
+	return readEvents(stdout, l.handle)
+}
+
+// conclude takes the end of the process. A failure that no package explains is a problem.
+func (l *launch) conclude(status int, err error) {
 	for importPath := range l.streams {
 		l.endPackage(event{Package: importPath})
 	}
@@ -56,7 +62,8 @@ func (l *launch) execute() {
 	}
 }
 
-func (l *launch) spawn() (status int, err error) {
+func (l *launch) spawn(read func(stdout io.Reader) error) (status int, err error) {
+	l.stderr = newBuffer()
 	cmd := exec.CommandContext(l.run.ctx, l.run.goPath, l.args...)
 	cmd.Dir, cmd.Env = l.run.dir, l.run.env.With(note.AttemptVariable, strconv.Itoa(l.round))
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptDelay
@@ -68,7 +75,7 @@ func (l *launch) spawn() (status int, err error) {
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
-	readErr := readEvents(stdout, l.handle)
+	readErr := read(stdout)
 	if status, err = process.ExitStatus(cmd.Wait()); err == nil {
 		err = readErr
 	}
@@ -115,21 +122,26 @@ func (l *launch) endPackage(e event) {
 	l.ended(s, s.conclude(events, end))
 }
 
-// launch runs some tests of this package alone, and reports whether the binary crashed.
-func (s *suite) launch(tests selection) (crashed bool) {
+// newLaunch prepares a launch of some tests of this package alone.
+func (s *suite) newLaunch(tests selection, round int) *launch {
 	r := s.run
-	defer r.slots.take()()
-	if r.ctx.Err() != nil {
-		return false
-	}
-	answered := false
-	l := launch{
-		run: r, round: s.round,
+	return &launch{
+		run: r, round: round,
 		args:    r.invocation.testArgs(r.invocation.target(s.name), s.launches > 0, append(tests.args(), r.coverage.args()...)...),
 		suiteOf: func(string) *suite { return s },
-		ended:   func(_ *suite, died bool) { answered, crashed = true, died },
+		ended:   func(_ *suite, crashed bool) { s.crashed = crashed },
 	}
-	l.execute()
-	s.broken = s.broken || !answered
-	return crashed
+}
+
+// launch runs some tests of this package, and reports whether the binary crashed.
+func (s *suite) launch(tests selection) (crashed bool) {
+	defer s.run.slots.take()()
+	if s.run.ctx.Err() != nil {
+		return false
+	}
+	before := s.launches
+	s.crashed = false
+	s.newLaunch(tests, s.round).execute()
+	s.broken = s.broken || s.launches == before
+	return s.crashed
 }

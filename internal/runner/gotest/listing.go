@@ -58,8 +58,12 @@ func (r *run) list() listing {
 	return found
 }
 
-// selected names the package's top-level tests that the user's -run and -skip let through.
+// selected names the package's top-level tests that the user's -run and -skip let through,
+// or once the suite is split, this shard's share of them.
 func (r *run) selected(importPath string) []string {
+	if r.share != nil {
+		return slices.DeleteFunc(slices.Clone(r.share[importPath]), func(name string) bool { return name == "" })
+	}
 	p := r.listing().byPath[importPath]
 	return slices.DeleteFunc(source.Tests(p.Dir, slices.Concat(p.TestGoFiles, p.XTestGoFiles)), func(name string) bool {
 		return r.selection.run.narrow(name) == nil || r.selection.skip.skips(name)

@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"time"
 
@@ -43,31 +44,70 @@ func (s *suite) expectListed() {
 	s.run.client.Expect(unseen)
 }
 
+// A round gives one more attempt to the owed tests below some top-level tests.
+type round struct {
+	tops    []*node
+	batches []selection
+}
+
 // retry launches rounds until the ledger grants no more.
 func (s *suite) retry() {
 	for !s.broken && s.waitForRound() {
-		s.round++
-		var names []string
-		var owed []*node
-		for _, top := range s.tops {
-			if !top.holdsOwed() {
-				continue
+		if rounds := s.planRounds(); len(rounds) > 1 {
+			s.overlap(rounds)
+		} else {
+			s.play(rounds[0], func() { s.launchAll(rounds[0].batches) })
+		}
+	}
+}
+
+// planRounds gives the next round, and those that may run beside it.
+func (s *suite) planRounds() (rounds []round) {
+	for _, top := range s.tops {
+		if !top.holdsOwed() {
+			continue
+		}
+		// A launch runs all of a test's owed subtests, so they overlap only as far as each may.
+		atOnce := math.MaxInt
+		top.walk(func(n *node) bool {
+			if n.independent = n.independent || s.isSuiteMethod(n); n.owed {
+				atOnce = min(atOnce, max(n.atOnce, 1))
 			}
-			top.launches++
+			return true
+		})
+		rounds = append(rounds, make([]round, max(atOnce-len(rounds), 0))...)
+		for i := range atOnce {
+			rounds[i].tops = append(rounds[i].tops, top)
+		}
+	}
+	for i := range rounds {
+		var names []string
+		for _, top := range rounds[i].tops {
 			names = append(names, top.name)
-			top.walk(func(n *node) bool {
-				if n.independent = n.independent || s.isSuiteMethod(n); n.owed {
-					owed = append(owed, n)
-				}
-				return true
-			})
 		}
 		slices.Sort(names)
-		s.launchAll(s.run.selection.batches(slices.Compact(names), s.leaveOut))
-		for _, n := range owed {
-			if n.filedIn != s.round {
-				n.record(s.run.client.Missed(s.id(n), n.top().launches))
+		rounds[i].batches = s.run.selection.batches(slices.Compact(names), s.leaveOut)
+	}
+	return rounds
+}
+
+// play has launch file a round's attempts, and tells the ledger which owed tests it did not reach.
+func (s *suite) play(r round, launch func()) {
+	s.round++
+	var owed []*node
+	for _, top := range r.tops {
+		top.launches++
+		top.walk(func(n *node) bool {
+			if n.owed {
+				owed = append(owed, n)
 			}
+			return true
+		})
+	}
+	launch()
+	for _, n := range owed {
+		if n.filedIn != s.round {
+			n.record(s.run.client.Missed(s.id(n), n.top().launches))
 		}
 	}
 }

@@ -20,6 +20,8 @@ type run struct {
 	invocation invocation
 	// selection is the user's -run and -skip.
 	selection selection
+	// share lists this shard's top-level tests by package. It is nil without shards.
+	share map[string][]string
 
 	client   *wire.Client
 	redactor redact.Redactor
@@ -42,7 +44,11 @@ func (r *run) suite(importPath string) *suite {
 
 func (r *run) execute() {
 	r.warnOfChangedFlags()
-	r.launchFirst()
+	if r.client.Settings.Sharded {
+		r.launchShard()
+	} else {
+		r.launchFirst()
+	}
 	r.followUp.Wait()
 	if r.ctx.Err() != nil {
 		for _, importPath := range r.listing().paths {

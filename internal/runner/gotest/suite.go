@@ -33,6 +33,8 @@ type suite struct {
 	failedFirst []*node
 	// broken means that another launch would be of no use; troubled, that the package has a problem.
 	broken, troubled bool
+	// crashed says that the latest launch of this package alone ended so.
+	crashed bool
 	// repeated counts passing subtests that had to execute again.
 	repeated   int
 	resultLine string
@@ -83,7 +85,7 @@ func (s *suite) observe(x *execution) {
 		s.file(n, x, ledger.Filing{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: skipReason(x)}})
 	default:
 		n.whole = false
-		if n.filed && !n.owed && !holder {
+		if n.filed && !n.owed && !holder && n.atOnce == 0 {
 			s.repeated++
 		}
 		s.file(n, x, ledger.Filing{Attempt: result.Attempt{Outcome: result.OutcomePassed}})
@@ -168,6 +170,7 @@ func (s *suite) fileFailure(n *node, x *execution, verdict classify.Verdict, ent
 func (s *suite) file(n *node, x *execution, filing ledger.Filing) {
 	filing.Test, filing.Launches, filing.Attempt.Seconds = s.id(n), n.top().launches, x.seconds
 	filing.Attempt.Observed, filing.Wishes = x.notes.Observed, x.wishes()
+	filing.CanOverlap = s.run.invocation.get("p") != "1"
 	counted := !n.filed || n.owed
 	// A variable that the command itself exported is known only on this side.
 	attempt := &filing.Attempt
@@ -180,7 +183,7 @@ func (s *suite) file(n *node, x *execution, filing ledger.Filing) {
 }
 
 func (n *node) record(grant ledger.Grant) {
-	n.owed, n.red = grant.Again, grant.Status.Red()
+	n.owed, n.red, n.atOnce = grant.Again, grant.Status.Red(), grant.AtOnce
 	n.wait = time.Duration(grant.WaitSeconds * float64(time.Second))
 }
 

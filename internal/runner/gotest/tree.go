@@ -22,6 +22,7 @@ type node struct {
 	// filed is set once the ledger knows it as a test; the rest is the ledger's latest answer.
 	filed, owed, red bool
 	wait             time.Duration
+	atOnce           int
 
 	// independent marks a subtest that plainly needs no sibling to have run.
 	independent bool

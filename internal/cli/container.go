@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// containerVariable is set by the action's image.
+const containerVariable = "LLM_E2E_CONTAINER"
+
+const useHostAction = " To run on the runner itself, use org/llm-e2e-action/host@v1, which takes the same inputs."
+
+// adviseHostAction explains the two failures that come from running in a container.
+func adviseHostAction(run *result.Run, env process.Env) {
+	if env.Get(containerVariable) == "" || run.Verdict() == result.Passed {
+		return
+	}
+	var (
+		loopback    = regexp.MustCompile(`\blocalhost\b|\b127\.0\.0\.1\b|\[?::1\]?:\d|\b0\.0\.0\.0:`)
+		refused     = regexp.MustCompile(`(?i)connection refused|ECONNREFUSED|(?:failed to|couldn't) connect`)
+		missingTool = regexp.MustCompile(`(?m)command not found|executable file not found|: not found$|spawn \S+ ENOENT|^make.*: No such file or directory$|status 127\b|(?:requires|needs) (?:go|Python|Node\S*) ?[>v\d]`)
+	)
+	// SDKs often leave the address out of the error, and then the settings have it.
+	localEndpoint := slices.ContainsFunc(env, regexp.MustCompile(`^\w*(?:URL|BASE|HOST|ENDPOINT)=.*(?:`+loopback.String()+`)`).MatchString)
+	unreachable, lacking := false, false
+	consider := func(kind result.Kind, evidence string) {
+		unreachable = unreachable || (kind == result.Connection || refused.MatchString(evidence)) && (localEndpoint || loopback.MatchString(evidence))
+		lacking = lacking || missingTool.MatchString(evidence)
+	}
+	for _, problem := range run.Problems {
+		consider(problem.Kind, problem.Message+"\n"+problem.Output)
+	}
+	for _, test := range run.Tests {
+		if attempt, _ := test.LastFailure(); test.Status == result.Errored {
+			consider(attempt.Kind, attempt.Message+"\n"+attempt.Output)
+		}
+	}
+	if unreachable {
+		run.Warnings = append(run.Warnings, "The tests ran in a container, where localhost is not the runner, so a server that an earlier step started is out of reach."+useHostAction)
+	}
+	if lacking {
+		run.Warnings = append(run.Warnings, "A tool seems to be missing. The tests ran in a container, which has Go, Python and Node but nothing that setup-* steps installed."+useHostAction)
+	}
+}

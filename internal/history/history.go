@@ -1,0 +1,181 @@
+// Package history keeps a rolling window of the default branch's runs, and
+// compares a new run with it. It holds no model text.
+//
+// Users keep the JSON form for as long as they like: a change to it needs a new
+// Version, and a migration from every older one.
+package history
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const (
+	// Version is the format that this release writes.
+	Version = 1
+	// Window is how many runs each leg keeps.
+	Window = 200
+)
+
+// A History holds the runs of each leg, by the leg's name.
+type History struct {
+	Version int             `json:"version"`
+	Legs    map[string]*Leg `json:"legs"`
+}
+
+// A Leg is one job, or one leg of a matrix, over time.
+type Leg struct {
+	// Tests gives the order of each run's columns.
+	Tests []ID `json:"tests"`
+	// Runs are in the order that they were recorded.
+	Runs []Run `json:"runs"`
+}
+
+// An ID names a test.
+type ID struct {
+	Suite string `json:"suite"`
+	Name  string `json:"name"`
+}
+
+// A Run is one recorded run, with all of its shards. Its columns have an entry
+// for each of the leg's tests, but may stop short of those added since.
+type Run struct {
+	Origin
+	// Parts are the ids of the results that went into it.
+	Parts []string `json:"parts"`
+	// Shards lists which of ShardCount shards those were.
+	Shards     []int `json:"shards,omitempty"`
+	ShardCount int   `json:"shard_count,omitempty"`
+
+	Outcomes Outcomes `json:"outcomes"`
+	// Milliseconds and Tokens are totals over each test's attempts.
+	Milliseconds []int `json:"milliseconds"`
+	Tokens       []int `json:"tokens,omitempty"`
+	// Reasons gives, by column, the check that failed in each failed attempt, or else its kind.
+	Reasons map[int][]string `json:"reasons,omitempty"`
+}
+
+// An Origin says where and when a run happened.
+type Origin struct {
+	Recorded time.Time `json:"recorded"`
+	Branch   string    `json:"branch,omitempty"`
+	Commit   string    `json:"commit,omitempty"`
+	// WorkflowRun is the same for all shards of a run.
+	WorkflowRun int64 `json:"workflow_run,omitempty"`
+}
+
+// Attempts spells one test's attempts in order: P passed, F failed, E errored,
+// S skipped. The gate's samples are in lower case. It is empty if the test was absent.
+type Attempts string
+
+// Outcomes is the column of attempts. In JSON it is one string, with commas between the tests.
+type Outcomes []Attempts
+
+// MarshalText implements [encoding.TextMarshaler].
+func (o Outcomes) MarshalText() ([]byte, error) {
+	var joined []byte
+	for _, attempts := range o {
+		joined = append(append(joined, attempts...), ',')
+	}
+	return bytes.TrimRight(joined, ","), nil
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (o *Outcomes) UnmarshalText(data []byte) error {
+	joined := string(data)
+	if rest := strings.TrimLeft(joined, "PFESpfes,"); rest != "" {
+		return fmt.Errorf("%q is not an outcome", rest[:1])
+	}
+	*o = make(Outcomes, 0, strings.Count(joined, ",")+1)
+	for attempts := range strings.SplitSeq(joined, ",") {
+		*o = append(*o, Attempts(attempts))
+	}
+	if joined == "" {
+		*o = nil
+	}
+	return nil
+}
+
+// Passes counts the attempts that passed, samples included.
+func (a Attempts) Passes() int { return a.count('P') }
+
+// Failures counts the attempts that failed an assertion, samples included.
+func (a Attempts) Failures() int { return a.count('F') }
+
+func (a Attempts) count(letter byte) (n int) {
+	for i := range len(a) {
+		if a[i] == letter || a[i] == letter+'a'-'A' {
+			n++
+		}
+	}
+	return n
+}
+
+// Executed reports whether the test was there and not skipped.
+func (a Attempts) Executed() bool { return a != "" && a != "S" }
+
+// Retried reports whether the test ran again after failing.
+func (a Attempts) Retried() bool {
+	first := strings.IndexAny(string(a), "FE")
+	return first >= 0 && strings.ContainsAny(string(a[first+1:]), "PFES")
+}
+
+// At returns a column's entry for test i, which is zero if the column stops short of it.
+func At[T any](column []T, i int) (entry T) {
+	if i < len(column) {
+		entry = column[i]
+	}
+	return entry
+}
+
+// Parse reads a history. No data is an empty one.
+func Parse(data []byte) (History, error) {
+	if len(bytes.TrimSpace(data)) == 0 {
+		return History{Version: Version, Legs: map[string]*Leg{}}, nil
+	}
+	var h History
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &h)
+	if err != nil {
+		// A newer format need not fit our types, and must still be refused by name.
+		var header struct{ Version int }
+		_ = json.Unmarshal(data, &header)
+		h.Version = header.Version
+	}
+	switch {
+	case h.Version > Version:
+		return History{}, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e", h.Version, Version)
+	case err != nil:
+		return History{}, fmt.Errorf("it is damaged: %w", err)
+	case h.Version < 1 || h.Legs == nil:
+		return History{}, errors.New("it is not a history of llm-e2e")
+	}
+	return h, h.validate()
+}
+
+func (h History) validate() error {
+	for name, leg := range h.Legs {
+		if leg == nil {
+			return fmt.Errorf("it is damaged: leg %q is null", name)
+		}
+		for i, run := range leg.Runs {
+			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens))
+			for column := range run.Reasons {
+				columns = max(columns, column+1, -column*(len(leg.Tests)+1))
+			}
+			if columns > len(leg.Tests) {
+				return fmt.Errorf("it is damaged: run %d of leg %q has results for tests that the leg does not list", i+1, name)
+			}
+		}
+	}
+	return nil
+}
+
+// Bytes is the inverse of [Parse].
+func (h History) Bytes() ([]byte, error) {
+	data, err := json.Marshal(h)
+	return append(data, '\n'), err
+}

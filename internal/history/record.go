@@ -1,0 +1,144 @@
+package history
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// A leg that has gone this long without a run was renamed or removed.
+const idleLegLimit = 180 * 24 * time.Hour
+
+// Add records a run, or one shard of it, under its leg. Adding it again changes
+// nothing, so a write whose reply was lost can be repeated.
+func (h History) Add(part result.Run, origin Origin) {
+	leg := h.Legs[part.Leg]
+	if leg == nil {
+		leg = &Leg{}
+		h.Legs[part.Leg] = leg
+	}
+	if part.ID != "" && slices.ContainsFunc(leg.Runs, func(run Run) bool { return slices.Contains(run.Parts, part.ID) }) {
+		return
+	}
+	run := leg.runFor(part.Shard, origin)
+	run.Parts = append(run.Parts, part.ID)
+	columns := make(map[ID]int, len(leg.Tests))
+	for i, id := range leg.Tests {
+		columns[id] = i
+	}
+	for _, test := range part.Tests {
+		id := ID{test.Suite, test.Name}
+		if _, known := columns[id]; !known {
+			columns[id], leg.Tests = len(leg.Tests), append(leg.Tests, id)
+		}
+		run.set(columns[id], test)
+	}
+	leg.trim()
+	maps.DeleteFunc(h.Legs, func(_ string, other *Leg) bool {
+		return len(other.Runs) == 0 || origin.Recorded.Sub(other.Runs[len(other.Runs)-1].Recorded) > idleLegLimit
+	})
+}
+
+// runFor finds the run that a shard's siblings have begun, or begins one.
+func (l *Leg) runFor(shard result.Shard, origin Origin) *Run {
+	if shard.Count == 0 {
+		l.Runs = append(l.Runs, Run{Origin: origin})
+		return &l.Runs[len(l.Runs)-1]
+	}
+	i := slices.IndexFunc(l.Runs, func(run Run) bool {
+		return run.WorkflowRun == origin.WorkflowRun && run.ShardCount == shard.Count && !slices.Contains(run.Shards, shard.Index)
+	})
+	if i < 0 {
+		i, l.Runs = len(l.Runs), append(l.Runs, Run{Origin: origin, ShardCount: shard.Count})
+	}
+	run := &l.Runs[i]
+	run.Shards, run.Recorded = append(run.Shards, shard.Index), origin.Recorded
+	return run
+}
+
+func (r *Run) set(column int, test result.Test) {
+	var letters strings.Builder
+	var reasons []string
+	tokens := 0
+	for _, attempt := range test.Attempts {
+		letter := string(attempt.Outcome[:1])
+		if !attempt.Sample {
+			letter = strings.ToUpper(letter)
+		}
+		letters.WriteString(letter)
+		tokens += attempt.Tokens.Input + attempt.Tokens.Output
+		if attempt.Broke() {
+			reasons = append(reasons, reason(attempt))
+		}
+	}
+	r.Outcomes = put(r.Outcomes, column, Attempts(letters.String()))
+	r.Milliseconds = put(r.Milliseconds, column, int(math.Round(1000*test.Seconds())))
+	r.Tokens = put(r.Tokens, column, tokens)
+	if len(reasons) > 0 {
+		if r.Reasons == nil {
+			r.Reasons = map[int][]string{}
+		}
+		r.Reasons[column] = reasons
+	}
+}
+
+func reason(attempt result.Attempt) string {
+	for _, check := range attempt.Checks {
+		if check.Required && !check.Passed && attempt.Outcome == result.OutcomeFailed {
+			return check.Name
+		}
+	}
+	return string(attempt.Kind)
+}
+
+// put sets an entry of a column, which grows only as far as its last entry that is not zero.
+func put[C ~[]T, T comparable](column C, i int, entry T) C {
+	var zero T
+	if entry == zero && i >= len(column) {
+		return column
+	}
+	column = append(column, make(C, max(i+1-len(column), 0))...)
+	column[i] = entry
+	return column
+}
+
+// trim drops the runs outside the window, and the tests that only they had.
+func (l *Leg) trim() {
+	if len(l.Runs) <= Window {
+		return
+	}
+	l.Runs = l.Runs[len(l.Runs)-Window:]
+	var kept []int
+	for i := range l.Tests {
+		if slices.ContainsFunc(l.Runs, func(run Run) bool { return At(run.Outcomes, i) != "" }) {
+			kept = append(kept, i)
+		}
+	}
+	if len(kept) == len(l.Tests) {
+		return
+	}
+	l.Tests = pick(l.Tests, kept)
+	for i := range l.Runs {
+		run := &l.Runs[i]
+		reasons := map[int][]string{}
+		for column, list := range run.Reasons {
+			if to, found := slices.BinarySearch(kept, column); found {
+				reasons[to] = list
+			}
+		}
+		run.Outcomes, run.Milliseconds, run.Tokens, run.Reasons = pick(run.Outcomes, kept), pick(run.Milliseconds, kept), pick(run.Tokens, kept), reasons
+	}
+}
+
+func pick[C ~[]T, T any](column C, kept []int) (picked C) {
+	for _, i := range kept {
+		if i < len(column) {
+			picked = append(picked, column[i])
+		}
+	}
+	return picked
+}

@@ -1,0 +1,153 @@
+// Package merge joins the results of shards and of matrix legs into one run,
+// and notices when a shard is missing.
+package merge
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// A Part is one result, and the place that it was read from.
+type Part struct {
+	result.Run
+	Source string
+}
+
+// Runs merges parts. Parts with the same leg and different shards make one leg.
+// Nothing in one part clears a failure in another.
+func Runs(parts []Part) result.Run {
+	legs := byLeg(parts)
+	var merged result.Run
+	names := result.Names{}
+	for _, name := range slices.Sorted(maps.Keys(legs)) {
+		label := name
+		if len(legs) == 1 {
+			merged.Leg, label = legs[name][0].Leg, ""
+		}
+		for _, part := range legs[name] {
+			add(&merged, part.Run, label, names)
+		}
+		for _, gap := range gaps(legs[name]) {
+			merged.Problems = append(merged.Problems, result.Problem{Kind: result.NotRun, Message: prefixed(label, gap)})
+		}
+		merged.Baseline = addBaseline(merged.Baseline, legs[name])
+	}
+	slices.SortStableFunc(merged.Tests, func(a, b result.Test) int { return cmp.Compare(a.Suite, b.Suite) })
+	return merged
+}
+
+// byLeg tells whole runs that share a leg's name apart by where they came from.
+func byLeg(parts []Part) map[string][]Part {
+	wholeRuns := map[string]int{}
+	for _, part := range parts {
+		if part.Shard.Count == 0 {
+			wholeRuns[part.Leg]++
+		}
+	}
+	legs := map[string][]Part{}
+	for _, part := range parts {
+		name := part.Leg
+		if part.Shard.Count == 0 && (wholeRuns[name] > 1 || name == "") {
+			name = strings.TrimSpace(name + " " + part.Source)
+		}
+		legs[name] = append(legs[name], part)
+	}
+	for _, shards := range legs {
+		slices.SortStableFunc(shards, func(a, b Part) int { return a.Shard.Index - b.Shard.Index })
+	}
+	return legs
+}
+
+func add(merged *result.Run, part result.Run, leg string, names result.Names) {
+	where := leg
+	if part.Shard.Count > 0 {
+		where = strings.TrimSpace(leg + " shard " + part.Shard.String())
+	}
+	for _, test := range part.Tests {
+		test.Leg = cmp.Or(test.Leg, leg)
+		test.Name = names.Claim(test.Leg+"\x00"+test.Suite, test.Name)
+		merged.Tests = append(merged.Tests, test)
+	}
+	for _, problem := range part.Problems {
+		problem.Message = prefixed(where, problem.Message)
+		merged.Problems = append(merged.Problems, problem)
+	}
+	for _, gate := range part.ClosedGates {
+		gate.Message = prefixed(where, gate.Message)
+		merged.ClosedGates = append(merged.ClosedGates, gate)
+	}
+	for _, warning := range part.Warnings {
+		merged.Warnings = append(merged.Warnings, prefixed(where, warning))
+	}
+	if merged.Started.IsZero() || !part.Started.IsZero() && part.Started.Before(merged.Started) {
+		merged.Started = part.Started
+	}
+	// The parts ran side by side.
+	merged.Seconds = max(merged.Seconds, part.Seconds)
+	merged.Command, merged.Directory = cmp.Or(merged.Command, part.Command), cmp.Or(merged.Directory, part.Directory)
+}
+
+func prefixed(where, message string) string {
+	if where == "" {
+		return message
+	}
+	return where + ": " + message
+}
+
+// gaps says why the parts of one leg may not have run each of its tests once.
+func gaps(parts []Part) (gaps []string) {
+	counts, plans, seen := map[int]bool{}, map[string]bool{}, map[int]int{}
+	for _, part := range parts {
+		counts[part.Shard.Count] = true
+		seen[part.Shard.Index]++
+		if part.Shard.Plan != "" {
+			plans[part.Shard.Plan] = true
+		}
+	}
+	count := parts[0].Shard.Count
+	if len(counts) > 1 {
+		return []string{fmt.Sprintf("the results disagree on the number of shards: %v", slices.Sorted(maps.Keys(counts)))}
+	}
+	// Unnamed legs arrive as several sets of the same shards, and each set must be whole.
+	sets := slices.Max(slices.Collect(maps.Values(seen)))
+	var missing []string
+	for index := 1; index <= count; index++ {
+		if seen[index] < sets {
+			missing = append(missing, result.Shard{Index: index, Count: count}.String())
+		}
+	}
+	if len(missing) > 0 {
+		gaps = append(gaps, fmt.Sprintf("%s missing (%s): the job may have died before it saved its result. Shards of one leg need the same comment-key.",
+			text.Count(len(missing), "shard"), strings.Join(missing, ", ")))
+	}
+	if len(plans) > 1 {
+		gaps = append(gaps, "the shards split the suite differently, so some tests may not have run. They need the same tests, with names that do not change between runs, and the same history.")
+	}
+	return gaps
+}
+
+// addBaseline counts a leg's history once, since each of its shards compared with all of it.
+func addBaseline(sum *result.Baseline, shards []Part) *result.Baseline {
+	counted := false
+	for _, part := range shards {
+		switch leg := part.Baseline; {
+		case leg == nil:
+		case sum == nil:
+			copied := *leg
+			sum, counted = &copied, true
+		default:
+			sum.SuiteRegressed = sum.SuiteRegressed || leg.SuiteRegressed
+			if !counted {
+				sum.Runs, sum.MissingRuns = min(sum.Runs, leg.Runs), max(sum.MissingRuns, leg.MissingRuns)
+				sum.Retried, sum.Executed, counted = sum.Retried+leg.Retried, sum.Executed+leg.Executed, true
+			}
+		}
+	}
+	return sum
+}

@@ -1,0 +1,50 @@
+package gotest
+
+import (
+	"slices"
+
+	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// launchShard runs this shard's top-level tests, with one launch for each
+// package that has any. The others do not even start their TestMain.
+func (r *run) launchShard() {
+	paths := r.listing().paths
+	if len(paths) == 0 {
+		r.client.Problem(result.Problem{Kind: result.Setup, Message: "go list found no packages, so there is nothing to split into shards"})
+		return
+	}
+	var units []ledger.ID
+	for _, importPath := range paths {
+		names := r.selected(importPath)
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			units = append(units, ledger.ID{Suite: importPath, Name: name})
+		}
+		if len(names) == 0 {
+			// Some shard must still find out whether the package builds.
+			units = append(units, ledger.ID{Suite: importPath})
+		}
+	}
+	others := r.client.Select(units)
+	r.share = map[string][]string{}
+	for i, unit := range units {
+		if _, isOthers := slices.BinarySearch(others, i); !isOthers {
+			r.share[unit.Suite] = append(r.share[unit.Suite], unit.Name)
+		}
+	}
+	r.slots.firstLaunchNeeds(0)
+	for importPath, names := range r.share {
+		batches := []selection{r.selection}
+		if names[0] != "" {
+			batches = r.selection.batches(names, func(string) []string { return nil })
+		}
+		s := r.suite(importPath)
+		r.followUp.Go(func() {
+			s.launchAll(batches)
+			s.retry()
+			s.finish()
+		})
+	}
+}
