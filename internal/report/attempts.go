@@ -76,7 +76,7 @@ func attemptItem(attempts []result.Attempt, i int, d detail) string {
 	}
 	number := fmt.Sprintf("%d. ", i+1)
 	var item strings.Builder
-	item.WriteString(number + strings.Join(facts, " · ") + "\n")
+	item.WriteString(number + strings.Join(facts, " · ") + passedChecks(attempt, d) + "\n")
 	for bodyLine := range strings.Lines(body + checkList(attempt, d)) {
 		item.WriteString(strings.Repeat(" ", len(number)) + bodyLine)
 	}
@@ -89,19 +89,15 @@ func showsOutput(attempt result.Attempt) bool {
 }
 
 // checkList gives the checks that did not pass, but for the one that the
-// attempt's message repeats, and then the names of those that did.
+// attempt's message repeats.
 func checkList(attempt result.Attempt, d detail) string {
 	if d.checks == 0 {
 		return ""
 	}
 	var failed, warned []result.Check
-	var passed []string
 	for _, check := range attempt.Checks {
 		switch {
 		case check.Passed:
-			if len(passed) <= 2*d.checks && !slices.Contains(passed, check.Name) {
-				passed = append(passed, check.Name)
-			}
 		case !check.Required:
 			warned = append(warned, check)
 		case labelled(check.Name, check.Reason) != attempt.Message:
@@ -120,15 +116,26 @@ func checkList(attempt result.Attempt, d detail) string {
 		}
 		fmt.Fprintf(&list, "- %s %s\n", sign, code(labelled(check.Name, check.Reason), d.reason))
 	}
-	for i, check := range passed {
-		if passed[i] = checkName(check); i == 2*d.checks {
-			passed[i] = text.Ellipsis
-		}
-	}
-	if len(passed) > 0 {
-		list.WriteString("- <sub>✓ " + strings.Join(passed, " ") + "</sub>\n")
-	}
 	return list.String()
+}
+
+// passedChecks is a line of small print with the names of the checks that passed.
+func passedChecks(attempt result.Attempt, d detail) string {
+	var names []string
+	for _, check := range attempt.Checks {
+		if d.checks == 0 || !check.Passed || slices.Contains(names, checkName(check.Name)) {
+			continue
+		}
+		if len(names) == 2*d.checks {
+			names = append(names, text.Ellipsis)
+			break
+		}
+		names = append(names, checkName(check.Name))
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return "<br><sub>Passed " + strings.Join(names, " ") + "</sub>"
 }
 
 func checkName(s string) string { return name(s, detail{name: 60}) }
