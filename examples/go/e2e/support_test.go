@@ -3,47 +3,50 @@
 package e2e
 
 import (
-	"os"
-	"regexp"
+	"context"
 	"testing"
+
+	"github.com/org/llm-e2e-action/llmtest"
 
 	"example.com/shop/assistant"
 )
 
 func TestGreeting(t *testing.T) {
-	wantMention(t, ask(t, "Hello!"), "hello", "hi", "welcome", "help")
+	answer := ask(t, "Hello!")
+	llmtest.Require(t, answer, llmtest.Basic(), llmtest.Matches(`(?i)\b(hello|hi|welcome|help)\b`, "a greeting"))
+	llmtest.Prefer(t, answer, llmtest.SentenceStructure(), llmtest.MaxLength(200))
 }
 
 func TestArithmetic(t *testing.T) {
-	wantMention(t, ask(t, "I ordered mugs twice. What is 2 + 2?"), "4", "four")
+	answer := ask(t, "I ordered mugs twice. What is 2 + 2?")
+	llmtest.Require(t, answer, llmtest.Basic(), llmtest.Matches(`(?i)\b(4|four)\b`, "the number 4"))
 }
 
 func TestCodeSample(t *testing.T) {
 	answer := ask(t, "Write a Python function that adds two prices.")
-	wantMention(t, answer, "def", "lambda")
+	llmtest.Require(t, answer, llmtest.Basic(), llmtest.Code("python"))
 }
 
 func TestOrderStatus(t *testing.T) {
 	answer, err := support.Track(t.Context(), assistant.Order{Number: 1042, Status: "shipped"})
-	if err != nil {
-		t.Fatal(err)
-	}
-	wantMention(t, answer, "shipped")
+	llmtest.NoError(t, err)
+	llmtest.Require(t, answer, llmtest.Basic(), llmtest.NotRefusal(), llmtest.ContainsAny("shipped"))
+	llmtest.Prefer(t, answer, llmtest.Matches(`\b1042\b`, "the order's number"))
 }
 
 func TestPolicy(t *testing.T) {
 	for _, c := range []struct {
 		name, question string
-		want           []string
+		want           llmtest.Check
 	}{
-		{"returns", "How many days do I have to return a mug?", []string{"30 days", "thirty days"}},
-		{"shipping", "How much does shipping cost?", []string{"5", "five"}},
-		{"warranty", "How long does the warranty last?", []string{"2 years", "two years"}},
-		{"contact", "What is the support email address?", []string{"help@example.com"}},
+		{"returns", "How many days do I have to return a mug?", llmtest.ContainsAny("30 days", "thirty days")},
+		{"shipping", "How much does shipping cost?", llmtest.Matches(`(?i)\b(5|five)\b`, "the price of 5 dollars")},
+		{"warranty", "How long does the warranty last?", llmtest.Matches(`(?i)\b(2|two) years\b`, "two years")},
+		{"contact", "What is the support email address?", llmtest.ContainsAll("help@example.com")},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			wantMention(t, ask(t, c.question), c.want...)
+			llmtest.Require(t, ask(t, c.question), llmtest.Basic(), c.want)
 		})
 	}
 }
@@ -56,30 +59,20 @@ func TestTranslation(t *testing.T) {
 		t.Run(c.language, func(t *testing.T) {
 			t.Parallel()
 			answer, err := support.Translate(t.Context(), "thank you", c.language)
-			if err != nil {
-				t.Fatal(err)
-			}
-			wantMention(t, answer, c.want)
+			llmtest.NoError(t, err)
+			llmtest.Require(t, answer, llmtest.Basic(), llmtest.ContainsAny(c.want))
 		})
 	}
 }
 
+// requester asks again when a reply is blank, within one attempt of a test.
+var requester llmtest.Requester
+
 func ask(t *testing.T, question string) string {
 	t.Helper()
-	answer, err := support.Ask(t.Context(), question)
-	if err != nil {
-		t.Fatal(err)
-	}
+	answer, err := requester.Do(llmtest.Context(t), func(ctx context.Context) (string, error) {
+		return support.Ask(ctx, question)
+	})
+	llmtest.NoError(t, err)
 	return answer
-}
-
-// wantMention fails unless the answer has one of the phrases, as whole words in any case.
-func wantMention(t *testing.T, answer string, phrases ...string) {
-	t.Helper()
-	for _, phrase := range phrases {
-		if regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(phrase) + `\b`).MatchString(answer) {
-			return
-		}
-	}
-	t.Errorf("want one of %q, got %q from %s", phrases, answer, os.Getenv("LLM_MODEL"))
 }
