@@ -8,7 +8,7 @@ inputs:
     description: "Where the command runs."
     default: "."
   max-attempts:
-    description: "Attempts for each test, the first included, from 1 to 20."
+    description: "Attempts for each test, the first included, from 1 to 20. `auto` chooses them for each test from the history, and turns `regression-gate` to `fail`."
     default: "3"
   attempts:
     description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. One on each line."
@@ -24,6 +24,9 @@ inputs:
   retry-budget:
     description: "The most retries in one run."
     default: "none"
+  parallel-attempts:
+    description: "Start all of a failed test's remaining attempts at once, where the runner can. It saves time and spends calls."
+    default: "false"
   assertion-pattern:
     description: "A failure whose text matches this regular expression is an assertion, whatever the classifier says. Crashes and data races never are. One on each line."
   system-pattern:
@@ -46,13 +49,27 @@ inputs:
     description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), `on-failure` or `never`. Except with `never`, a comment that exists is brought up to date."
     default: "always"
   comment-key:
-    description: "Tells this comment from our others on the same pull request."
+    description: "Names this leg. Each name has its own comment and its own history; shards of one leg share a name."
     default: "${{ toJSON(matrix) }}"
   pr-number:
     description: "The pull request to comment on."
   github-token:
     description: "The token for the comment; it needs `pull-requests: write`. The command line reads `GITHUB_TOKEN`."
     default: "${{ github.token }}"
+  shard:
+    description: "`I/N` runs part I, from 1, of a suite that is split over N jobs."
+  results:
+    description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`. One on each line."
+  history:
+    description: "A file that holds the history of the default branch."
+  history-branch:
+    description: "A branch of the repository that holds the history, in place of a file. Recording needs `contents: write`."
+  record-history:
+    description: "When to add the run to the history: `auto` (on the default branch), `always` or `never`."
+    default: "auto"
+  regression-gate:
+    description: "With a history: `warn` reports regressions, `fail` takes extra samples where the evidence is unclear and fails what has regressed, `thorough` does so with at least five samples of each test, and `off` does nothing."
+    default: "warn"
 outputs:
   verdict:
     description: "`passed`, `failed` or `errored`."
@@ -119,6 +136,7 @@ runs:
         INPUT_RETRY-ON: ${{ inputs.retry-on }}
         INPUT_RETRY-UNIT: ${{ inputs.retry-unit }}
         INPUT_RETRY-BUDGET: ${{ inputs.retry-budget }}
+        INPUT_PARALLEL-ATTEMPTS: ${{ inputs.parallel-attempts }}
         INPUT_ASSERTION-PATTERN: ${{ inputs.assertion-pattern }}
         INPUT_SYSTEM-PATTERN: ${{ inputs.system-pattern }}
         INPUT_MAX-RETRY-RATE: ${{ inputs.max-retry-rate }}
@@ -130,3 +148,9 @@ runs:
         INPUT_COMMENT-KEY: ${{ inputs.comment-key }}
         INPUT_PR-NUMBER: ${{ inputs.pr-number }}
         INPUT_GITHUB-TOKEN: ${{ inputs.github-token }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_RESULTS: ${{ inputs.results }}
+        INPUT_HISTORY: ${{ inputs.history }}
+        INPUT_HISTORY-BRANCH: ${{ inputs.history-branch }}
+        INPUT_RECORD-HISTORY: ${{ inputs.record-history }}
+        INPUT_REGRESSION-GATE: ${{ inputs.regression-gate }}
