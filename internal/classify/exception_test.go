@@ -1,15 +1,12 @@
 package classify_test
 
 import (
-	"encoding/json"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/sharedtest"
 )
 
 type exception = classify.Exception
@@ -25,21 +22,9 @@ func check(message string, causes ...exception) exception {
 }
 
 func TestLabelledExceptions(t *testing.T) {
-	data, err := os.ReadFile(sharedtest.Path(t, "failures.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
 	var right, total int
-	for line := range strings.Lines(string(data)) {
-		var row struct {
-			ID, Runner, Message, Label, Cause string
-			RaisedBy                          string `json:"raised_by"`
-			Contested                         bool
-		}
-		if err := json.Unmarshal([]byte(line), &row); err != nil {
-			t.Fatal(err)
-		}
-		if row.Runner == "go" || row.Contested {
+	for _, row := range labelledFailures(t) {
+		if row.Runner == "go" {
 			continue
 		}
 		total++

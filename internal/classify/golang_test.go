@@ -30,21 +30,36 @@ func testify(failure string) string {
 	return "\n\tError Trace:\t/app/a_test.go:7\n\tError:      \t" + strings.ReplaceAll(failure, "\n", "\n\t            \t") + "\n\tTest:       \tTestA"
 }
 
-func TestLabelledFailures(t *testing.T) {
+type labelled struct {
+	ID, Runner, Message, Label, Cause string
+	RaisedBy                          string `json:"raised_by"`
+	Contested                         bool
+}
+
+// labelledFailures returns the model-labelled failures that are not contested.
+func labelledFailures(t *testing.T) []labelled {
+	t.Helper()
 	data, err := os.ReadFile(sharedtest.Path(t, "failures.jsonl"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	var right, total, endedBinary int
+	var rows []labelled
 	for line := range strings.Lines(string(data)) {
-		var row struct {
-			ID, Runner, Message, Label string
-			Contested                  bool
-		}
+		var row labelled
 		if err := json.Unmarshal([]byte(line), &row); err != nil {
 			t.Fatal(err)
 		}
-		if row.Runner != "go" || row.Contested {
+		if !row.Contested {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func TestLabelledFailures(t *testing.T) {
+	var right, total, endedBinary int
+	for _, row := range labelledFailures(t) {
+		if row.Runner != "go" {
 			continue
 		}
 		entries := collect(row.Message)
@@ -144,14 +159,25 @@ func TestSystemErrorSurvivesAFlood(t *testing.T) {
 	}
 }
 
-func FuzzGo(f *testing.F) {
+func FuzzVerdicts(f *testing.F) {
+	for _, list := range exceptions {
+		f.Add(list[len(list)/2].Message)
+	}
+	for _, list := range reports {
+		f.Add(list[len(list)/2].Body)
+	}
 	for _, messages := range failures {
 		f.Add(printed(messages[0]) + printed(messages[len(messages)-1]))
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		v := classify.Go(collect(output + "\n" + printed(output)))
-		if !v.Kind.Valid() || v.Rule == "" || v.Message == "" || len(v.Message) > 500 || strings.Contains(v.Message, "\n") || !utf8.ValidString(v.Message) {
-			t.Errorf("malformed verdict %+v", v)
+		for _, v := range []classify.Verdict{
+			classify.Go(collect(output + "\n" + printed(output))),
+			classify.Exceptions([]exception{check(output, raised("Error", output))}),
+			classify.Reported(report{Message: output, Body: output}),
+		} {
+			if !v.Kind.Valid() || v.Rule == "" || v.Message == "" || len(v.Message) > 500 || strings.Contains(v.Message, "\n") || !utf8.ValidString(v.Message) {
+				t.Errorf("malformed verdict %+v", v)
+			}
 		}
 	})
 }

@@ -8,11 +8,14 @@ import (
 
 var (
 	// Gomega indents every line of an operand, so only its own words start a line.
-	gomegaHeading = compile(`(?m)^(?:(?:Expected|Unexpected|The function passed to|The matcher passed to)\b.*\n[ \t]+<|Expected an error|Timed out after [\d.]+s\.$|Failed after [\d.]+s\.$)`)
-	gomegaWait    = compile(`(?m)^(?:Timed out|Context was cancelled) after [\d.]+s\.$`)
-	gomegaError   = compile(`(?m)^(?:Unexpected error:|Expected success, but got an error:|Unexpected non-nil/non-zero .*|The \w+ passed to \w+ returned the following error:)\n((?:[ \t].*\n?)+)`)
+	gomegaHeading = compile(`(?m)^(?:(?:Expected|Unexpected|The function passed to|The matcher passed to)\b.*\n[ \t]+<|Expected an error|(?:Timed out|Failed|Told to stop trying|Context was cancelled(?: \(cause: .*\))?) after [\d.]+s\.$|Actual '(?s:.*)' should be valid )`)
+	gomegaWait    = compile(`(?m)^(?:Timed out|Context was cancelled(?: \(cause: .*\))?) after [\d.]+s\.$`)
+	gomegaError   = compile(`(?m)^(?:Unexpected error:.*|Expected success, but got an error:|Unexpected non-nil/non-zero .*|The \w+ passed to \w+ returned the following error:)\n((?:[ \t].*\n?)+)`)
 	gomegaOnError = compile(`(?m)^Expected\n([ \t]+<\*?\w+\.\w*(?:Err|err|Exception).*\n(?:[ \t].*\n)*)to (?:be nil|match error)`)
-	gomegaEqual   = compile(`(?m)^Expected\n +<\w+>: (.*)\nto (?:equal|be ==|be equivalent to)\n +<\w+>: (.*)$`)
+	gomegaEqual   = compile(`(?m)^Expected\n +<(?:u?int\d*>: (.*)|string>: (\d+ .*))\nto (?:equal|be ==|be equivalent to)\n +<\w+>: (.*)$`)
+	gomegaStopped = compile(`(?m)^Told to stop trying after [\d.]+s\.\n(.*)`)
+	gomegaParse   = compile(`(?m)^Actual '(?s:.*)' should be valid \w+, but it is not\.\nUnderlying error:(.*)`)
+	gomegaPanic   = compile(`(?m)^not to panic, but panicked with$`)
 	gomegaStatus  = compile(`(?ms)^ +StatusCode: +<int>: (\d+)$.*^to have HTTP status\n +<\w+>: ([^\n]*)`)
 	gomegaType    = compile(`(?m)^[ \t]+<[^>\n]*>: ?`)
 	// gomegaFields is the dump of an error's fields that follows its message.
@@ -42,9 +45,18 @@ func gomegaCheck(message string) Verdict {
 		}
 	}
 	for _, check := range []lazyRegexp{gomegaEqual, gomegaStatus} {
-		if match := check().FindStringSubmatch(message); match != nil {
-			return valueCheck(match[2], match[1], readable(message))
+		if operands := captured(check, message); len(operands) == 2 {
+			return valueCheck(operands[1], operands[0], readable(message))
 		}
+	}
+	if reason := captured(gomegaStopped, message); reason != nil {
+		return plainVerdict(reason[0])
+	}
+	if err := captured(gomegaParse, message); err != nil {
+		return Verdict{Kind: result.Format, Rule: ruleErrorCheck, Message: err[0]}
+	}
+	if gomegaPanic().MatchString(message) {
+		return Verdict{Kind: result.Crash, Rule: rulePanic, Message: readable(message)}
 	}
 	return valueCheck("", "", readable(message))
 }

@@ -97,6 +97,11 @@ func testifyError(failure string) (string, bool) {
 	case strings.HasPrefix(failure, "Expected nil, but got: "):
 		err = after(failure, "got: ")
 		return err, errorValue().MatchString(err)
+	case strings.HasPrefix(failure, "Should be empty, but was "):
+		// Empty prints an error and a string alike, so only a client's own opening counts.
+		err = after(failure, "but was ")
+		opening := clientError().FindStringIndex(maskQuotes(firstLine(err)))
+		return err, opening != nil && opening[0] == 0
 	case strings.HasPrefix(failure, "Target error should "), strings.HasPrefix(failure, "Should be in error chain:"):
 		err = after(failure, "\nin chain: ")
 	case strings.HasPrefix(failure, "Error message not equal:"):

@@ -1,0 +1,198 @@
+package classify
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// A Report is a JUnit report's account of one failure.
+type Report struct {
+	// Error is set for an <error> element, which is never an assertion.
+	Error               bool
+	Type, Message, Body string
+}
+
+const (
+	ruleReportType = "report_type" // the type attribute
+	ruleFixture    = "fixture"     // a failure outside the test's own body
+)
+
+// thrownLine is "module.Class: message", as Python, Node and Java print an exception.
+const thrownLine = `([A-Za-z_$][\w.$\\]*(?:::\w+)*)(?: \[\w+\])?(?::(?: |$)|$)`
+
+var (
+	reportTypes = map[string]result.Kind{
+		// Ginkgo, cargo-nextest and node:test
+		"panicked": result.Crash, "timedout": result.Timeout, "interrupted": result.NotRun, "aborted": result.NotRun,
+		"test timeout": result.Timeout, "test abort": result.Crash, "execution failure": result.Setup,
+		"testTimeoutFailure": result.Timeout, "hookFailed": result.Setup, "cancelledByParent": result.NotRun,
+	}
+
+	leadingClass   = compile(`(?m)\A` + thrownLine)
+	exceptionClass = compile(`(?:Error|Exception|Exit|Interrupt)$|^Failed$|^[a-z_][\w.]*\.[A-Z]\w*[a-z]\w*: `)
+	assertionClass = compile(`Assert|Expectation|Comparison|MultipleFailures|ConditionNotSatisfied|(?:^|\.)Failed$|^Xunit\.Sdk\.|^org\.(?:opentest4j|mockito\.exceptions\.verification)\.`)
+	// jest and Playwright raise a plain Error for a failed expectation.
+	jestCheck  = compile(`\A(?:[^\n]*\n\n)?(?:expect[.(]|assert(?:\.\w+)?\()`)
+	stackFrame = compile(`\n\s+at \S+(?: \(.*|\(.*|:\d+:\d+)(?:\n|\z)`)
+
+	pythonChain = compile(`\n(?:The above exception was the direct cause of the following exception|During handling of the above exception, another exception occurred):\n`)
+	pythonRaise = compile(`(?m)^(?:E +)?` + thrownLine + `(.*)`)
+	causeLine   = compile(`(?m)^(?:Caused [bB]y| *\[?cause\]?): ` + thrownLine + `(.*)`)
+
+	// pytest ends a traceback with the place and the class of its exception.
+	pytestFooter = compile(`\A\S+\.py:\d+: (\w+)\z`)
+	// jest prints its timeouts and thrown values without a class, as pytest does a strict XPASS.
+	notACheck     = compile(`\A(?:thrown: |:? ?Timeout - |\[XPASS\(strict\)\])`)
+	pytestFixture = compile(`(?s)\Afailed on (?:setup|teardown) with "(.*?)"?\z`)
+	ginkgoNode    = compile(`(?m)^In \[([\w ()]+)\] at: (.*):(\d+)`)
+	goEntry       = compile(`(?m)^( *)[^\s:]+\.go:\d+:(?: |$)`)
+	goPanic       = compile(`(?m)^((?:panic|fatal error): .*)\n(?s:.*)^goroutine \d+ .*\[`)
+	goBuild       = compile(`(?m)^FAIL\s.*\[(?:build|setup) failed\]$`)
+)
+
+// Reported gives the cause of a failure that another tool wrote as JUnit.
+func Reported(report Report) Verdict {
+	clean := func(s string) string { return strings.Trim(text.Clean(text.HeadTail(s, 8*keptBytes)), "\n") }
+	report.Message, report.Body = clean(report.Message), clean(report.Body)
+	verdict := report.verdict()
+	if report.Error && verdict.Kind == result.Assertion {
+		verdict.Kind, verdict.Rule = result.Unknown, ruleException
+	}
+	verdict.Message = cmp.Or(shorten(verdict.Message, messageBytes), "the test failed without a message")
+	return verdict
+}
+
+func (r Report) verdict() Verdict {
+	if kind, ok := reportTypes[r.Type]; ok {
+		return Verdict{Kind: kind, Rule: ruleReportType, Message: cmp.Or(r.Message, r.Body, r.Type)}
+	}
+	if node := ginkgoNode().FindStringSubmatch(r.Body); node != nil {
+		return r.ginkgoVerdict(node[1], node[2], node[3])
+	}
+	if inner := captured(pytestFixture, r.Message); inner != nil {
+		exception := Report{Message: inner[0], Body: r.Body, Error: true}.exception()
+		exception.Kind, exception.Rule = result.Setup, ruleFixture
+		return exception.verdict()
+	}
+	if r.Error && r.Message == "collection failure" {
+		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: r.Message + ": " + lastLine(r.Body)}
+	}
+	exception := r.exception()
+	// go-junit-report and gotestsum give every failure the message "Failed".
+	if len(exception.Classes) == 0 || r.Message == "Failed" {
+		if verdict, ok := goVerdict(r.Body); ok {
+			return verdict
+		}
+		if verdict, ok := goVerdict(r.Message); ok {
+			return verdict
+		}
+	}
+	return exception.verdict()
+}
+
+func (r Report) ginkgoVerdict(node, file, line string) Verdict {
+	verdict := Entry{Text: "\n" + r.Message}.verdict()
+	if node != "It" && !verdict.isSystemError() {
+		verdict.Kind, verdict.Rule = result.Setup, ruleFixture
+	}
+	verdict.File = file
+	verdict.Line, _ = strconv.Atoi(line)
+	return verdict
+}
+
+// exception finds the class in the type or else at the start of the text,
+// since pytest and jest write whatever a test threw as a failure of no type.
+func (r Report) exception() Exception {
+	message, body := strings.TrimSpace(r.Message), strings.TrimSpace(r.Body)
+	// A message may be a placeholder, or only the first line of the body.
+	if message == "" || body != "" && (strings.EqualFold(message, "failed") || strings.HasPrefix(body, message)) {
+		message = body
+	}
+	if frame := stackFrame().FindStringIndex(message); frame != nil {
+		message = message[:frame[0]]
+	}
+	e := Exception{Message: message, Causes: causesIn(r.Body)}
+	class := r.Type
+	if leading := leadingClass().FindStringSubmatch(message); leading != nil && !isClass(class, "") && isClass(leading[1], leading[0]) {
+		class, e.Message = leading[1], message[len(leading[0]):]
+	}
+	if class != r.Type || isClass(class, "") {
+		e.Classes = []string{class}
+	}
+	if e.Classes == nil {
+		e.Classes = captured(pytestFooter, lastLine(body))
+		class = e.class()
+	}
+	e.Assertion = !r.Error && !notACheck().MatchString(message) && (e.Classes == nil || assertionClass().MatchString(class) || class == "Error" && jestCheck().MatchString(e.cleaned().Message))
+	return e
+}
+
+// isClass tells an exception's class from a label such as "failed" or "Note".
+// Printed is the name with what follows it, where it was found in a text.
+func isClass(name, printed string) bool {
+	return exceptionClass().MatchString(name) || exceptionClass().MatchString(printed) ||
+		!strings.Contains(name, " ") && Exception{Classes: []string{name}}.classKind() != ""
+}
+
+// causesIn reads the chain of exceptions in a Python, Java or Node stack trace.
+func causesIn(body string) []Exception {
+	const most = 16
+	var causes []Exception
+	add := func(match []string) {
+		causes = append(causes, Exception{Classes: match[1:2], Message: match[2], Assertion: assertionClass().MatchString(match[1])})
+	}
+	traces := pythonChain().Split(body, most)
+	for _, trace := range slices.Backward(traces[:max(len(traces)-1, 0)]) {
+		for _, match := range slices.Backward(pythonRaise().FindAllStringSubmatch(trace, -1)) {
+			if isClass(match[1], match[0]) {
+				add(match)
+				break
+			}
+		}
+	}
+	if strings.Contains(body, "ause") {
+		for _, match := range causeLine().FindAllStringSubmatch(body, most) {
+			add(match)
+		}
+	}
+	return causes
+}
+
+// goVerdict reads output that go test printed, however it has been indented since.
+func goVerdict(output string) (Verdict, bool) {
+	if line := goBuild().FindString(output); line != "" {
+		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: line}, true
+	}
+	if line := captured(goPanic, output); line != nil || strings.HasPrefix(output, "panic: ") {
+		verdict := Verdict{Kind: result.Crash, Rule: rulePanic, Message: append(line, firstLine(output))[0]}
+		if strings.HasPrefix(verdict.Message, "panic: test timed out") {
+			verdict.Kind = result.Timeout
+		}
+		return verdict, true
+	}
+	if !strings.Contains(output, ".go:") {
+		return Verdict{}, false
+	}
+	first := goEntry().FindStringSubmatch(output)
+	if first == nil {
+		return Verdict{}, false
+	}
+	margin := max(len(first[1]), len(indent))
+	var collected GoOutput
+	for line := range strings.SplitSeq(output, "\n") {
+		bare := strings.TrimLeft(line, " ")
+		if depth := len(line) - len(bare); depth > margin {
+			collected.Add(indent+indent+line[min(depth, margin+len(indent)):], LevelUnknown)
+		} else if depth >= len(first[1]) {
+			collected.Add(indent+bare, LevelUnknown)
+		}
+	}
+	return Go(collected.Entries()), true
+}
+
+func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }

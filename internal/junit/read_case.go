@@ -1,0 +1,162 @@
+package junit
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// ruleReport says that the report itself gave the kind.
+const ruleReport = "report"
+
+// Some producers give an outcome only in the attribute "status" or "result".
+var (
+	skippedStates = []string{"skipped", "skip", "disabled", "notrun", "pending", "ignored", "suppressed"}
+	failedStates  = []string{"failed", "fail", "failure"}
+	erroredStates = []string{"error", "errored", "broken", "panicked", "timedout", "timeout", "interrupted", "aborted"}
+)
+
+func readCase(element *node, suite string, ours bool) Case {
+	c := Case{
+		Suite: cmp.Or(strings.TrimSpace(element.attr("classname")), suite),
+		Name:  cmp.Or(strings.TrimSpace(element.attr("name")), "(unnamed)"),
+	}
+	last := finalAttempt(element)
+	retries := element.all("flakyFailure", "flakyError", "rerunFailure", "rerunError")
+	for _, retry := range retries {
+		c.Attempts = append(c.Attempts, failedAttempt(retry))
+	}
+	switch {
+	case last.Broke():
+		// Surefire's failure or error is the first attempt, and its reruns follow.
+		c.Attempts = slices.Insert(c.Attempts, 0, last)
+	case len(retries) > 0 && last.Outcome == result.OutcomePassed && len(element.all("flakyFailure", "flakyError")) == 0:
+		// Reruns are what a test that never passed has, so no pass is assumed.
+	default:
+		c.Attempts = append(c.Attempts, last)
+	}
+	c.Status = statusOf(c.Attempts)
+	if ours {
+		c.restore(element)
+	}
+	// Surefire times each retry, where other producers give only the test's time.
+	if timed := slices.IndexFunc(c.Attempts, func(a Attempt) bool { return a.Seconds == 0 }); ours || timed < 0 {
+		for i := range c.Attempts {
+			c.Attempts[i].Seconds = duration(element) / float64(len(c.Attempts))
+		}
+	} else {
+		c.Attempts[timed].Seconds = duration(element)
+	}
+	return c
+}
+
+// finalAttempt is the outcome that a testcase gives itself. Of several, a
+// system error outranks an assertion, which outranks a skip.
+func finalAttempt(element *node) Attempt {
+	var worst Attempt
+	for _, child := range element.all("failure", "error") {
+		if attempt := failedAttempt(child); worst.Outcome == "" || severity(attempt) > severity(worst) {
+			worst = attempt
+		}
+	}
+	if worst.Broke() {
+		for _, stream := range element.all("system-out", "system-err") {
+			worst.Output = strings.TrimSpace(worst.Output + "\n" + stream.text())
+		}
+		if worst.File == "" {
+			worst.File, worst.Line = element.attr("file"), count(element.attr("line"))
+		}
+		return worst
+	}
+	stated := func(states []string) string {
+		for _, name := range []string{"status", "result"} {
+			if state := strings.ToLower(element.attr(name)); slices.Contains(states, state) {
+				return state
+			}
+		}
+		return ""
+	}
+	skips := element.all("skipped")
+	switch {
+	case stated(erroredStates) != "":
+		return brokenAttempt(classify.Report{Error: true, Type: stated(erroredStates)})
+	case stated(failedStates) != "":
+		return brokenAttempt(classify.Report{})
+	case len(skips) > 0:
+		return Attempt{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: text.OneLine(cmp.Or(skips[0].attr("message"), skips[0].text()))}}
+	case stated(skippedStates) != "":
+		return Attempt{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: stated(skippedStates)}}
+	}
+	return Attempt{Attempt: result.Attempt{Outcome: result.OutcomePassed}}
+}
+
+// severity keeps a kind that is never retried from hiding behind one that may be.
+func severity(attempt Attempt) int {
+	switch {
+	case attempt.Kind == result.Assertion:
+		return 0
+	case slices.Contains(result.RetryableKinds, attempt.Kind):
+		return 1
+	}
+	return 2
+}
+
+func failedAttempt(element *node) Attempt {
+	attempt := brokenAttempt(classify.Report{
+		Error: strings.HasSuffix(element.name, "rror"), Type: element.attr("type"), Message: element.attr("message"), Body: element.text(),
+	})
+	attempt.Seconds = duration(element)
+	return attempt
+}
+
+func brokenAttempt(report classify.Report) Attempt {
+	verdict := classify.Reported(report)
+	failure := strings.TrimSpace(report.Body)
+	if !strings.Contains(failure, report.Message) {
+		failure = strings.TrimSpace(report.Message + "\n" + failure)
+	}
+	return Attempt{
+		Attempt: result.Attempt{
+			Outcome: verdict.Kind.Outcome(), Kind: verdict.Kind, Rule: verdict.Rule, Message: verdict.Message,
+			File: verdict.File, Line: verdict.Line, Output: failure,
+		},
+		Failure: strings.TrimSpace(failure + "\n" + report.Type),
+	}
+}
+
+func statusOf(attempts []Attempt) result.Status {
+	last := attempts[len(attempts)-1]
+	switch {
+	case last.Outcome == result.OutcomeFailed:
+		return result.Failed
+	case last.Outcome == result.OutcomeErrored:
+		return result.Errored
+	case last.Outcome == result.OutcomePassed && len(attempts) > 1:
+		return result.Flaky
+	case last.Outcome == result.OutcomePassed:
+		return result.Passed
+	case len(attempts) > 1:
+		// Only a pass clears a failure.
+		return statusOf(attempts[:len(attempts)-1])
+	}
+	return result.Skipped
+}
+
+// duration is an element's time in seconds, or 0 if it has none that makes sense.
+func duration(element *node) float64 {
+	const longest = 1e9
+	value := strings.TrimSpace(element.attr("time"))
+	// Surefire groups thousands with commas, and some locales use one for the point.
+	if strings.Contains(value, ".") {
+		value = strings.ReplaceAll(value, ",", "")
+	}
+	if seconds, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64); err == nil && seconds > 0 && seconds < longest {
+		return seconds
+	}
+	return 0
+}

@@ -1,0 +1,185 @@
+package junit
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// The limits on one report. Past any of them it is refused.
+const (
+	maxBytes    = 128 << 20
+	maxDepth    = 100
+	maxElements = 2_000_000
+)
+
+// XML forbids the escape character, yet many tools write their colour codes.
+// Its picture stands in for it while the file is parsed.
+const escapeStandIn = "\u241b"
+
+// A node is an element that matters to a report. Any other is read through,
+// so that no wrapper can hide a testcase.
+type node struct {
+	name     string
+	attrs    []xml.Attr
+	content  []byte
+	children []*node
+}
+
+var (
+	containers  = []string{"testsuites", "testsuite", "testcase", "property"}
+	textHolders = []string{"failure", "error", "skipped", "flakyFailure", "flakyError", "rerunFailure", "rerunError", "system-out", "system-err"}
+)
+
+func (n *node) attr(name string) string {
+	for _, attr := range n.attrs {
+		if attr.Name.Local == name {
+			return strings.ReplaceAll(attr.Value, escapeStandIn, "\x1b")
+		}
+	}
+	return ""
+}
+
+func (n *node) text() string { return strings.ReplaceAll(string(n.content), escapeStandIn, "\x1b") }
+
+// all returns the children that have one of the names.
+func (n *node) all(names ...string) []*node {
+	var found []*node
+	for _, child := range n.children {
+		if slices.Contains(names, child.name) {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
+func (n *node) property(name string) string {
+	for _, property := range n.all("property") {
+		if property.attr("name") == name {
+			return property.attr("value")
+		}
+	}
+	return ""
+}
+
+// parse returns a node whose children are the file's root elements. Entities
+// that the file declares are never expanded: using one is a syntax error.
+func parse(r io.Reader) (*node, error) {
+	decoder, err := newDecoder(r)
+	if err != nil {
+		return nil, err
+	}
+	document := &node{}
+	open := []*node{document}
+	for elements := 0; ; {
+		token, err := decoder.Token()
+		if err != nil {
+			return document, explain(err, document, len(open) > 1)
+		}
+		parent := open[len(open)-1]
+		line, _ := decoder.InputPos()
+		switch token := token.(type) {
+		case xml.StartElement:
+			name := token.Name.Local
+			switch elements++; {
+			case parent == document && name != "testsuites" && name != "testsuite":
+				return nil, fmt.Errorf("line %d: not a JUnit report: the root element is <%.60s>, not <testsuites> or <testsuite>", line, name)
+			case len(open) > maxDepth:
+				return nil, fmt.Errorf("line %d: elements are nested deeper than the limit of %d", line, maxDepth)
+			case elements > maxElements:
+				return nil, fmt.Errorf("line %d: the report has more elements than the limit of %d; split it", line, maxElements)
+			case slices.Contains(containers, name), slices.Contains(textHolders, name):
+				child := &node{name: name, attrs: token.Attr}
+				parent.children = append(parent.children, child)
+				parent = child
+			}
+			open = append(open, parent)
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.CharData:
+			if slices.Contains(textHolders, parent.name) {
+				parent.content = append(parent.content, token...)
+			} else if stray := bytes.TrimLeft(token, " \t\r\n\ufeff\x1a"); parent == document && len(stray) > 0 {
+				return nil, fmt.Errorf("line %d: not a JUnit report: there is text outside any XML element", line-bytes.Count(stray, []byte("\n")))
+			}
+		}
+	}
+}
+
+// explain turns the error that ended parsing into advice, or into nil at a proper end.
+func explain(err error, document *node, unclosed bool) error {
+	var syntax *xml.SyntaxError
+	switch {
+	case errors.Is(err, io.EOF) && len(document.children) == 0:
+		return errors.New("not a JUnit report: it is empty or has no XML element")
+	case errors.Is(err, io.EOF) && !unclosed:
+		return nil
+	case !errors.As(err, &syntax):
+		return err
+	case strings.HasPrefix(syntax.Msg, "unexpected EOF"):
+		return fmt.Errorf("line %d: the report is truncated: it ends in the middle of an element", syntax.Line)
+	case syntax.Msg == "invalid UTF-8":
+		return fmt.Errorf("line %d: invalid UTF-8; save the report as UTF-8, or name its encoding in the XML declaration", syntax.Line)
+	}
+	return fmt.Errorf("line %d: malformed XML: %.200s", syntax.Line, syntax.Msg)
+}
+
+func newDecoder(r io.Reader) (*xml.Decoder, error) {
+	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(data) > maxBytes {
+		return nil, fmt.Errorf("the report is larger than the limit of %d MiB; split it, or leave the tests' output out of it", maxBytes>>20)
+	}
+	data, converted, err := fromUnicode(data)
+	if err != nil {
+		return nil, err
+	}
+	for _, escape := range []string{"\x1b", "&#27;", "&#x1b;", "&#x1B;"} {
+		if bytes.Contains(data, []byte(escape)) {
+			data = bytes.ReplaceAll(data, []byte(escape), []byte(escapeStandIn))
+		}
+	}
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.CharsetReader = func(label string, input io.Reader) (io.Reader, error) {
+		// A file that was saved again keeps its old declaration, and its bytes know better.
+		if converted || strings.HasPrefix(strings.ToLower(label), "utf") {
+			return input, nil
+		}
+		converted = true
+		encoding, err := htmlindex.Get(label)
+		if err != nil {
+			return nil, errors.New("unknown encoding; save the report as UTF-8")
+		}
+		return encoding.NewDecoder().Reader(input), nil
+	}
+	return decoder, nil
+}
+
+// fromUnicode converts data to plain UTF-8 if its first bytes show how it is encoded.
+func fromUnicode(data []byte) (utf8 []byte, converted bool, err error) {
+	var order unicode.Endianness
+	switch {
+	case len(data) < 4:
+		return data, false, nil
+	case data[0] == 0 && data[1] == 0, data[2] == 0 && data[3] == 0:
+		return nil, false, errors.New("the report is binary or UTF-32; save it as UTF-8")
+	case data[0] == 0xFF && data[1] == 0xFE, data[1] == 0:
+		order = unicode.LittleEndian
+	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0:
+		order = unicode.BigEndian
+	default:
+		utf8, converted = bytes.CutPrefix(data, []byte("\ufeff"))
+		return utf8, converted, nil
+	}
+	utf8, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
+	return utf8, true, err
+}
