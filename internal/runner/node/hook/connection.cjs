@@ -1,0 +1,80 @@
+// The client of internal/wire. Calls block, so they work in an exit handler and
+// before a crash. The socket lives in a thread of its own, where no fake timer
+// or mock reaches it.
+"use strict";
+
+const { writeSync } = require("node:fs");
+const path = require("node:path");
+const { MessageChannel, Worker, receiveMessageOnPort } = require("node:worker_threads");
+
+/** The ledger answers at once, so this only bounds the wait for one that hangs. */
+const patienceMilliseconds = 60_000;
+const { stringify } = JSON;
+
+/**
+ * @typedef {object} Reply
+ * @property {string} [error]
+ * @property {number} [launch]
+ * @property {{sharded: boolean}} [settings]
+ * @property {number[]} [others]
+ * @property {boolean} [again]
+ * @property {number} [wait_seconds]
+ * @property {string} [status]
+ * @property {boolean} [passed]
+ */
+
+class Connection {
+  lost = false;
+  #address;
+  #greeting;
+  #answered = new Int32Array(new SharedArrayBuffer(4));
+  /** @type {import("node:worker_threads").MessagePort | undefined} */
+  #port;
+
+  /**
+   * Nothing is opened before the first call.
+   * @param {string} address TOKEN@HOST:PORT
+   * @param {object} greeting the request that opens or joins a launch
+   */
+  constructor(address, greeting) {
+    const [token, host] = address.split("@");
+    this.#address = host;
+    this.#greeting = { ...greeting, token };
+  }
+
+  /**
+   * @param {object} [request] without one, the greeting's reply is returned
+   * @returns {Reply | undefined} nothing, once contact is lost
+   */
+  call(request) {
+    const greeted = this.#port ? undefined : this.#connect();
+    return request ? this.#exchange(request) : greeted;
+  }
+
+  #connect() {
+    const { port1, port2 } = new MessageChannel();
+    this.#port = port1;
+    const workerData = { address: this.#address, port: port2, answered: this.#answered };
+    new Worker(path.join(__dirname, "socket.cjs"), { workerData, transferList: [port2], env: {}, execArgv: [] }).unref();
+    return this.#exchange(this.#greeting);
+  }
+
+  /**
+   * @param {object} request
+   * @returns {Reply | undefined}
+   */
+  #exchange(request) {
+    if (this.lost || !this.#port) return undefined;
+    Atomics.store(this.#answered, 0, 0);
+    this.#port.postMessage(stringify(request));
+    Atomics.wait(this.#answered, 0, 0, patienceMilliseconds);
+    /** @type {Reply} */
+    const reply = receiveMessageOnPort(this.#port)?.message ?? { error: "it does not answer" };
+    if (!reply.error) return reply;
+    this.lost = true;
+    writeSync(2, `llm-e2e: lost contact with llm-e2e run (${reply.error}); nothing is retried, and this run fails\n`);
+    return undefined;
+  }
+}
+
+module.exports = { Connection };

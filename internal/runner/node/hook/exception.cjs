@@ -1,0 +1,186 @@
+// Describes what a test threw as classify.Exception. Errors may come from
+// another realm or be copies of one, so nothing here relies on instanceof.
+"use strict";
+
+const { fileURLToPath } = require("node:url");
+const { inspect } = require("node:util");
+const { bounded, plain } = require("./text.cjs");
+
+/**
+ * @typedef {object} Exception
+ * @property {string[]} classes
+ * @property {string} message
+ * @property {boolean} [assertion]
+ * @property {string} [kind]
+ * @property {string} [rule]
+ * @property {number} [status]
+ * @property {string} [code]
+ * @property {string} [expected]
+ * @property {string} [actual]
+ * @property {Exception[]} [causes]
+ */
+
+/** @typedef {{exception: Exception, stack: string}} Failure */
+
+const deepestCause = 8;
+const mostMembers = 20;
+const longestOperand = 200;
+const assertionClasses = ["AssertionError", "JestAssertionError", "JestExtendError"];
+
+/**
+ * @param {any} thrown
+ * @param {number} [depth]
+ * @returns {Failure[]} one for each member of a group, and never none
+ */
+function failures(thrown, depth = 0) {
+  try {
+    const members = depth < deepestCause ? membersOf(thrown) : [];
+    if (members.length > 0) return members.flatMap((member) => failures(member, depth + 1));
+    const exception = describe(thrown, depth);
+    const stack = typeof thrown?.stack === "string" ? plain(thrown.stack) : "";
+    return [{ exception, stack: stack.includes(exception.message) ? stack : `${exception.message}\n${stack}` }];
+  } catch {
+    return [stated("unknown", "exception", "the test threw a value that cannot be read")];
+  }
+}
+
+/**
+ * A failure whose kind the runner knows.
+ * @param {string} kind
+ * @param {string} rule
+ * @param {string} message
+ * @returns {Failure}
+ */
+function stated(kind, rule, message) {
+  return { exception: { classes: [], message, kind, rule }, stack: message };
+}
+
+/**
+ * Gives a failure the kind that follows from where it happened, unless it has another than assertion.
+ * @param {Failure} failure
+ * @param {string} kind
+ * @param {string} rule
+ * @returns {Failure}
+ */
+function decided(failure, kind, rule) {
+  const known = failure.exception.kind && failure.exception.kind !== "assertion";
+  return known ? failure : { ...failure, exception: { ...failure.exception, kind, rule } };
+}
+
+/**
+ * @param {any} thrown
+ * @returns {unknown[]}
+ */
+function membersOf(thrown) {
+  const members = classesOf(thrown).includes("AggregateError") ? thrown.errors : undefined;
+  if (!Array.isArray(members)) return [];
+  // Past the limit, only what is no assertion can change the verdict.
+  const rest = members.slice(mostMembers).filter((member) => !isAssertion(member));
+  return [...members.slice(0, mostMembers), ...rest.slice(0, mostMembers)];
+}
+
+/**
+ * @param {any} thrown
+ * @param {number} depth
+ * @returns {Exception}
+ */
+function describe(thrown, depth) {
+  if (typeof thrown?.message !== "string") {
+    const message = bounded(typeof thrown === "string" ? thrown : inspect(thrown));
+    return { classes: [], message, ...frameworkKind(message) };
+  }
+  const message = bounded(plain(thrown.message));
+  const comparison = thrown.matcherResult ?? thrown;
+  const status = [thrown.status, thrown.statusCode, thrown.response?.status, thrown.$metadata?.httpStatusCode];
+  const cause = thrown.cause ?? thrown.lastError ?? quotedCause(thrown, message);
+  /** @type {Exception} */
+  const exception = {
+    classes: classesOf(thrown),
+    message,
+    assertion: isAssertion(thrown),
+    status: status.find((value) => Number.isInteger(value) && value >= 100 && value < 600),
+    code: [thrown.code, thrown.error?.error?.type, thrown.error?.type].find((value) => typeof value === "string"),
+    expected: operand(comparison.expected),
+    actual: operand(comparison.actual),
+    causes: cause && depth < deepestCause ? failures(cause, depth + 1).map((failure) => failure.exception) : undefined,
+    ...frameworkKind(message),
+    ...declaredKind(thrown.llmE2E),
+  };
+  const [first] = exception.causes ?? [];
+  // The promise of `expect(promise).resolves` threw before anything was compared.
+  if (first && exception.assertion && /^promise rejected |^expect\(received\)\.resolves\./.test(message)) return first;
+  // vitest 4 says that expect.poll ran out in the cause.
+  return first?.rule === "poll" ? { ...exception, kind: first.kind, rule: first.rule } : exception;
+}
+
+/**
+ * @param {any} thrown
+ * @returns {string[]}
+ */
+function classesOf(thrown) {
+  const names = [];
+  for (let from = thrown; Object(from) === from; from = Object.getPrototypeOf(from)) {
+    if (Object.hasOwn(from, "constructor")) names.push(from.constructor?.name);
+  }
+  const classes = names.filter((name) => name && typeof name === "string" && name !== "Object");
+  // A DOMException, and an error that was only given a name, say more in that than in their class.
+  const name = thrown?.name;
+  return typeof name === "string" && name && !classes.includes(name) ? [name, ...classes] : classes;
+}
+
+/** @param {any} thrown */
+function isAssertion(thrown) {
+  if (classesOf(thrown).some((name) => assertionClasses.includes(name)) || thrown?.matcherResult) return true;
+  // vitest throws plain errors for snapshots and for counted assertions.
+  return /^(Snapshot `.*` mismatched$|expected (any )?number of assertions?\b)/s.test(thrown?.message ?? "");
+}
+
+/**
+ * Recovers the error that a matcher caught, where the matcher kept only its text.
+ * @param {any} thrown
+ * @param {string} message
+ */
+function quotedCause(thrown, message) {
+  if (!isAssertion(thrown)) return undefined;
+  const [, name, text] =
+    /^expect\(received\)\.resolves\..*\n\nReceived promise rejected instead of resolved\nRejected to value: (?:\[(\w+): )?([^]*?)\]?$/.exec(message) ??
+    /^expect\(received\)\.(?:resolves\.)?not\.toThrow\w*\(\)\n\nError name: +"(\w+)"\nError message: +"(.*)"/.exec(message) ??
+    /^expected .* to not throw an error but '(\w+): (.*)' was thrown$/.exec(message) ?? [];
+  return text === undefined ? undefined : { name, message: text };
+}
+
+/** @param {string} message */
+function frameworkKind(message) {
+  if (/^((Test|Hook) timed out in \d+ms|Exceeded timeout of .* for a (test|hook))/.test(message)) return { kind: "timeout", rule: "test_timeout" };
+  if (/^Matcher did not succeed in (time|\d+ms)/.test(message)) return { kind: "timeout", rule: "poll" };
+  if (/^process\.exit unexpectedly called with /.test(message)) return { kind: "crash", rule: "process_exit" };
+  return {};
+}
+
+/** @param {any} declared what a client put on its error */
+function declaredKind(declared) {
+  if (typeof declared?.kind !== "string") return {};
+  return { kind: declared.kind, rule: String(declared.rule), assertion: declared.kind === "assertion" };
+}
+
+/** @param {unknown} value */
+function operand(value) {
+  const simple = ["string", "number", "boolean"].includes(typeof value);
+  return simple && String(value).length <= longestOperand ? String(value) : undefined;
+}
+
+/**
+ * Finds where in the test file a failure happened.
+ * @param {Failure} failure
+ * @param {string} file
+ */
+function lineOf(failure, file) {
+  const slashed = (/** @type {string} */ path) => path.replaceAll("\\", "/");
+  for (const frame of failure.stack.split("\n").filter((line) => /^\s+at /.test(line) && line.length < 2000)) {
+    const [, place = "", line] = /^\s+at (?:.*? \(|async )?(.*):(\d+):\d+\)?$/.exec(frame) ?? [];
+    if (slashed(place.startsWith("file:///") ? fileURLToPath(place) : place) === slashed(file)) return Number(line);
+  }
+  return undefined;
+}
+
+module.exports = { decided, failures, lineOf, stated };

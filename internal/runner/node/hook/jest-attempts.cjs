@@ -1,0 +1,169 @@
+// Runs one jest test as often as the ledger asks, and tells where each of its errors came from.
+"use strict";
+
+const { currentAttempt } = require("./attempt.cjs");
+const { decided, failures, stated } = require("./exception.cjs");
+const { recordSnapshots } = require("./jest-snapshots.cjs");
+const { isGreen, isRed } = require("./plan.cjs");
+
+/** @typedef {import("./attempt.cjs").Attempt} Attempt */
+/** @typedef {import("./exception.cjs").Failure} Failure */
+
+/**
+ * What the hook is handed from inside jest-circus.
+ * @typedef {object} Inner
+ * @property {(test: any, parentSkipped: boolean) => Promise<void>} runTest
+ * @property {any} circus its state and events
+ * @property {any} expect
+ * @property {boolean} startsEarly whether concurrent bodies start before their turn, as in jest 29
+ */
+
+class Attempts {
+  #plan;
+  #inner;
+  /** Concurrent tests that were started early, and their real bodies. @type {Map<object, {attempt?: Attempt, body: Function}>} */
+  #early = new Map();
+  /** For each uncaught error, the attempt whose code threw it. @type {Map<unknown, Attempt | undefined>} */
+  #uncaught = new Map();
+  /** For each failure that expect held back, the attempt that caused it. @type {Map<unknown, Attempt | undefined>} */
+  #heldBack = new Map();
+  /** @type {any[]} */
+  #green = [];
+
+  /**
+   * @param {import("./plan.cjs").Plan} plan
+   * @param {Inner} inner
+   * @param {any[]} tests
+   */
+  constructor(plan, inner, tests) {
+    this.#plan = plan;
+    this.#inner = inner;
+    recordSnapshots(inner.expect.getState().snapshotState, () => this.#watchHeldBack());
+    inner.circus.addEventHandler((/** @type {any} */ event) => {
+      if (event.name === "error") this.#uncaught.set(event.error, currentAttempt());
+    });
+    for (const test of tests) {
+      if (inner.startsEarly && test.concurrent && plan.owes(test)) this.#followEarlyStart(test);
+    }
+  }
+
+  /**
+   * @param {any} test
+   * @param {boolean} parentSkipped
+   */
+  async settle(test, parentSkipped) {
+    const { runTest, circus } = this.#inner;
+    const early = this.#early.get(test);
+    const first = early?.attempt ?? this.#plan.begin(test);
+    // A failed beforeAll left these, and it does not run again.
+    const inherited = [...test.errors];
+    if (inherited.length > 0) first.wishedAttempts = 1;
+    let last = first;
+    let lastErrors = inherited;
+
+    const status = await this.#plan.settle(first, async (attempt) => {
+      if (attempt !== first) {
+        undoSnapshots(last);
+        if (early) test.fn = early.body;
+        await circus.dispatch({ name: "test_retry", test });
+      }
+      last = attempt;
+      // jest swaps this list for a formatted one as the test ends, and then adds what expect held back.
+      const thrown = (test.errors = [...inherited]);
+      await runTest(test, parentSkipped);
+      if (test.errors.length > 0) lastErrors = test.errors;
+      const found = [
+        ...thrown.flatMap((entry) => this.#thrownFailures(entry, attempt)),
+        ...test.errors.slice(thrown.length).flatMap((/** @type {any} */ error) => this.#countedFailures(error, attempt)),
+      ];
+      return { failures: found, skipped: test.status !== "done" };
+    });
+
+    if (isGreen(status)) {
+      // A mismatch that stayed on the books would fail the whole run.
+      if (test.errors.length > 0) undoSnapshots(last);
+      test.errors = [];
+      this.#green.push(test);
+    } else if (isRed(status) && test.errors.length === 0) {
+      test.errors = lastErrors.length > 0 ? lastErrors : [new Error("llm-e2e: the test did not pass often enough")];
+    }
+  }
+
+  /** Reports errors that reached a test after it had been filed as passed. */
+  reportLateFailures() {
+    for (const { name, errors } of this.#green.filter((test) => test.errors.length > 0)) {
+      const [{ exception, stack }] = failures([errors[0]].flat()[0]);
+      this.#plan.launch.problem("unknown", `${name} threw after it had ended: ${exception.message}`, this.#plan.file.path, stack);
+    }
+  }
+
+  /** @param {any} test */
+  #followEarlyStart(test) {
+    /** @type {{attempt?: Attempt, body: Function}} */
+    const early = { body: test.fn };
+    this.#early.set(test, early);
+    test.fn = async () => {
+      const own = currentAttempt();
+      const attempt = own && own.test === test ? own : (early.attempt = this.#plan.begin(test));
+      try {
+        return await attempt.run(() => early.body());
+      } finally {
+        attempt.end();
+      }
+    };
+  }
+
+  /** Snapshot matchers do not throw: they add to one list, which the next test to end is given. */
+  #watchHeldBack() {
+    const list = this.#inner.expect.getState().suppressedErrors;
+    const value = (/** @type {unknown} */ error) => {
+      this.#heldBack.set(error, currentAttempt());
+      return Array.prototype.push.call(list, error);
+    };
+    Object.defineProperty(list, "push", { value, configurable: true });
+  }
+
+  /**
+   * @param {any} entry an error, or a pair of it and the place of the test or hook that it came from
+   * @param {Attempt} attempt
+   * @returns {Failure[]}
+   */
+  #thrownFailures(entry, attempt) {
+    const { asyncError } = /** @type {any} */ (attempt.test);
+    const [error, origin = asyncError] = Array.isArray(entry) ? entry : [entry];
+    if (origin !== asyncError) return failures(error).map((failure) => decided(failure, "setup", "hook"));
+    if (error === asyncError && /^Failing test passed/.test(error.message)) {
+      return [stated("unknown", "unexpected_pass", "the test is marked test.failing, but did not fail")];
+    }
+    const own = !this.#uncaught.has(error) || this.#uncaught.get(error) === attempt;
+    return own ? failures(error) : stray(error);
+  }
+
+  /**
+   * @param {any} error from a snapshot matcher, expect.assertions or expect.hasAssertions
+   * @param {Attempt} attempt
+   * @returns {Failure[]}
+   */
+  #countedFailures(error, attempt) {
+    const alone = !(/** @type {any} */ (attempt.test).concurrent) && [...this.#early.keys()].every((test) => !this.#plan.owes(test));
+    const own = this.#heldBack.has(error) ? this.#heldBack.get(error) === attempt : alone;
+    if (!own) return stray(error);
+    return failures(error).map((failure) => ({ ...failure, exception: { ...failure.exception, assertion: true } }));
+  }
+}
+
+/**
+ * Describes an error that jest gave to a test which may not have caused it. A retry would clear it without running its cause.
+ * @param {unknown} error
+ */
+function stray(error) {
+  return failures(error).map(({ exception, stack }) =>
+    ({ ...stated("unknown", "stray_error", `an error that may come from a hook or another test: ${exception.message}`), stack }));
+}
+
+/** @param {Attempt} attempt */
+function undoSnapshots(attempt) {
+  for (const undo of attempt.undo.splice(0).reverse()) undo();
+}
+
+module.exports = { Attempts };

@@ -1,0 +1,127 @@
+// Sets the hook up in a framework's main process, and hands it on to the workers.
+"use strict";
+
+const childProcess = require("node:child_process");
+const fs = require("node:fs");
+const path = require("node:path");
+const threads = require("node:worker_threads");
+const { Connection } = require("./connection.cjs");
+const { Launch, junitAdvice } = require("./launch.cjs");
+
+/**
+ * @typedef {object} Framework
+ * @property {number} oldestMajor
+ * @property {(launch: Launch) => void} hookMain
+ * @property {(launch: Launch) => void} hookTests
+ */
+
+const preload = path.join(__dirname, "preload.cjs");
+const workerEntry = /[\\/](tinypool[\\/]dist[\\/]entry|dist[\\/]workers|jest-worker[\\/]build([\\/]workers)?)[\\/]\w+\.js$/;
+
+/** @type {Record<string, () => Framework>} */
+const frameworks = {
+  vitest: () => ({ oldestMajor: 3, ...require("./vitest-main.cjs"), ...require("./vitest-tests.cjs") }),
+  jest: () => ({ oldestMajor: 29, ...require("./jest-main.cjs"), ...require("./jest-tests.cjs") }),
+};
+
+/** @param {string} entry the script that node was asked to run */
+function startMain(entry) {
+  const found = threads.isMainThread && packageOf(entry);
+  if (!found) return;
+  const { runner, version } = found;
+  const address = process.env.LLM_E2E_ADDRESS ?? "";
+  unhook();
+
+  const connection = new Connection(address, { op: "open", runner });
+  const { launch: number, settings } = connection.call() ?? {};
+  if (!number) {
+    process.on("exit", (status) => void (process.exitCode = status || 1));
+    return;
+  }
+  const launch = new Launch(connection, {
+    runner, address, number, sharded: Boolean(settings?.sharded), root: process.cwd(), directory: process.cwd(),
+    flags: configFlags(process.argv.slice(2)), marks: fs.mkdtempSync(path.join(__dirname, "launch-")), projects: {},
+  });
+  process.on("exit", (status) => {
+    if (!launch.close(status)) process.exitCode = status || 1;
+  });
+
+  const framework = frameworks[runner]();
+  if (parseInt(version, 10) < framework.oldestMajor) {
+    launch.problem("setup", `${runner} ${version} is too old for retries, which need ${framework.oldestMajor} or later; ${junitAdvice}`);
+    return;
+  }
+  framework.hookMain(launch);
+  hookWorkers(launch);
+}
+
+function startWorker() {
+  /** @type {import("./launch.cjs").Shared} */
+  const shared = JSON.parse(process.env.LLM_E2E_WORKER ?? "");
+  delete process.env.LLM_E2E_WORKER;
+  const ours = process.execArgv.indexOf(preload);
+  if (ours > 0) process.execArgv.splice(ours - 1, 2);
+  const connection = new Connection(shared.address, { op: "join", launch: shared.number });
+  frameworks[shared.runner]().hookTests(new Launch(connection, shared));
+}
+
+/**
+ * Tells the real commands from any other script of the same name.
+ * @param {string} entry
+ * @returns {{runner: string, version: string} | undefined}
+ */
+function packageOf(entry) {
+  try {
+    const script = require.resolve(entry);
+    const root = path.join(script, script.endsWith("vitest.mjs") ? ".." : "../..");
+    const { name, version } = JSON.parse(fs.readFileSync(path.join(root, "package.json"), "utf8"));
+    const runner = name === "jest-cli" ? "jest" : name;
+    return Object.hasOwn(frameworks, runner) ? { runner, version } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Does to this process what runner.Unhook does to an environment. */
+function unhook() {
+  for (const { variable, value, separator } of JSON.parse(process.env.LLM_E2E_HOOKS ?? "[]")) {
+    const padded = separator + (process.env[variable] ?? "") + separator;
+    const rest = padded.replace(separator + value + separator, separator).slice(separator.length, -separator.length);
+    if (rest) process.env[variable] = rest;
+    else delete process.env[variable];
+  }
+  delete process.env.LLM_E2E_HOOKS;
+  delete process.env.LLM_E2E_ADDRESS;
+}
+
+/**
+ * Preloads the hook in the framework's own workers, and in no other child.
+ * @param {Launch} launch
+ */
+function hookWorkers(launch) {
+  /** @type {(entry: unknown, options: any) => any} */
+  const hooked = (entry, options) => !workerEntry.test(path.normalize(String(entry))) ? options : {
+    ...options,
+    execArgv: [...(options?.execArgv ?? process.execArgv), "--require", preload],
+    env: { ...(options?.env ?? process.env), LLM_E2E_WORKER: JSON.stringify(launch.shared) },
+  };
+  childProcess.fork = new Proxy(childProcess.fork, {
+    apply: (fork, _, [entry, args, options]) =>
+      Array.isArray(args) || !args ? fork(entry, args, hooked(entry, options)) : fork(entry, hooked(entry, args)),
+  });
+  threads.Worker = new Proxy(threads.Worker, {
+    construct: (Worker, [entry, options], target) => Reflect.construct(Worker, [entry, hooked(entry, options)], target),
+  });
+  require("node:module").syncBuiltinESMExports();
+}
+
+/**
+ * Picks the flags without which a command to run one test would not find it.
+ * @param {string[]} args
+ */
+function configFlags(args) {
+  const named = /^(-c|--config|--root|--rootDir|--dir)$/;
+  return args.filter((arg, i) => named.test(arg.split("=")[0]) || named.test(args[i - 1] ?? ""));
+}
+
+module.exports = { startMain, startWorker };

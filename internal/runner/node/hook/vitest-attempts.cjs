@@ -1,0 +1,177 @@
+// Runs one vitest test as often as the ledger asks, and tells where each of its errors came from.
+"use strict";
+
+const { currentAttempt } = require("./attempt.cjs");
+const { decided, failures, stated } = require("./exception.cjs");
+const { isGreen, isRed } = require("./plan.cjs");
+
+/** @typedef {import("./exception.cjs").Failure} Failure */
+
+class Attempts {
+  #inner;
+  /** What was thrown, by vitest's copy of it, which has lost its class. @type {WeakMap<object, Failure[]>} */
+  #thrown = new WeakMap();
+  /** The copies that came from a test's body. @type {WeakSet<object>} */
+  #fromBody = new WeakSet();
+  /** @type {WeakSet<object>} */
+  #fromFixture = new WeakSet();
+  /** For each test that is in its body, how many errors it had before. @type {Map<object, number>} */
+  #inBody = new Map();
+  /** The attempt that each unsettled test is at. @type {Map<object, number>} */
+  #unsettled = new Map();
+  /** @type {WeakSet<object>} */
+  #watchedRunners = new WeakSet();
+
+  /** @param {any} inner vitest's own functions */
+  constructor(inner) {
+    this.#inner = inner;
+  }
+
+  /** The functions that take the place of vitest's. */
+  wrappers() {
+    const inner = this.#inner;
+    return {
+      /** @type {(suite: any, task: any, name: string, ...rest: unknown[]) => Promise<unknown>} */
+      callSuiteHook: async (suite, task, name, ...rest) => {
+        const cleanups = await inner.callSuiteHook(suite, task, name, ...rest);
+        // It calls itself for the outer suites, so the test's own suite ends last.
+        if (name === "beforeEach" && suite === (task.suite ?? task.file)) this.#inBody.set(task, task.result.errors?.length ?? 0);
+        return cleanups;
+      },
+
+      /** @type {(...args: unknown[]) => Promise<unknown>} */
+      resolveFixtureFunction: async (...args) => {
+        try {
+          return await inner.resolveFixtureFunction(...args);
+        } catch (error) {
+          this.#fromFixture.add(Object(error));
+          throw error;
+        }
+      },
+
+      /** @type {(result: any, thrown: any, ...rest: unknown[]) => void} */
+      failTask: (result, thrown, ...rest) => {
+        const found = (Array.isArray(thrown) ? thrown : [thrown]).flatMap((error) =>
+          failures(error).map((failure) => (this.#fromFixture.has(error) ? decided(failure, "setup", "fixture") : failure)));
+        const before = result.errors?.length ?? 0;
+        inner.failTask(result, thrown, ...rest);
+        const copies = result.errors?.slice(before) ?? [];
+        for (const [i, copy] of copies.entries()) this.#thrown.set(Object(copy), i === 0 ? found : []);
+      },
+
+      // Reporters hear of a test's start once, and of its end when it is settled.
+      /** @type {(event: string, task: any, runner: any) => void} */
+      updateTask: (event, task, runner) => {
+        const number = this.#unsettled.get(task);
+        const held = number && (event === "test-finished" || (event === "test-prepare" && number > 1));
+        if (!held) inner.updateTask(event, task, runner);
+      },
+
+      // vitest credits a global expect.soft to the test that started last. That
+      // test's retry would clear a failure of the concurrent test beside it.
+      getCurrentTest: () => {
+        const attempt = currentAttempt();
+        return attempt && attempt.seconds === undefined ? attempt.test : inner.getCurrentTest();
+      },
+    };
+  }
+
+  /**
+   * @param {import("./plan.cjs").Plan} plan
+   * @param {any} test
+   * @param {any} runner
+   */
+  async settle(plan, test, runner) {
+    this.#watch(runner);
+    /** @type {any[]} */
+    const results = [];
+    const status = await plan.settle(plan.begin(test), async ({ number }) => {
+      this.#unsettled.set(test, number);
+      if (number > 1) this.#reset(test);
+      await this.#inner.runTest(test, runner);
+      results.push(test.result);
+      return this.#outcome(test);
+    });
+    this.#unsettled.delete(test);
+
+    const { result } = test;
+    if (isGreen(status) || isRed(status)) {
+      const lastErrors = results.findLast(({ state }) => state === "fail")?.errors;
+      test.mode = "run";
+      test.result = {
+        ...result,
+        pending: undefined,
+        state: isGreen(status) ? "pass" : "fail",
+        errors: isGreen(status) ? undefined : lastErrors ?? [{ name: "Error", message: "llm-e2e: the test did not pass often enough" }],
+        retryCount: results.length - 1,
+        startTime: results[0]?.startTime,
+        duration: results.reduce((sum, each) => sum + (each?.duration ?? 0), 0),
+      };
+    }
+    this.#inner.updateTask("test-finished", test, runner);
+  }
+
+  /**
+   * @param {any} suite
+   * @returns {Failure[]}
+   */
+  suiteFailures(suite) {
+    return (suite.result?.errors ?? []).flatMap((/** @type {any} */ copy) => this.#failures(copy, false));
+  }
+
+  /**
+   * Notes the end of each test's body, which the runner hears of before any afterEach.
+   * @param {any} runner
+   */
+  #watch(runner) {
+    if (this.#watchedRunners.has(runner)) return;
+    this.#watchedRunners.add(runner);
+    const { onTaskFinished } = runner;
+    runner.onTaskFinished = (/** @type {any} */ test) => {
+      for (const copy of test.result.errors?.slice(this.#inBody.get(test) ?? Infinity) ?? []) this.#fromBody.add(Object(copy));
+      this.#inBody.delete(test);
+      return onTaskFinished?.call(runner, test);
+    };
+  }
+
+  /**
+   * Clears what vitest would carry from one attempt into the next. It resets snapshots and mocks itself.
+   * @param {any} test
+   */
+  #reset(test) {
+    const { context } = test;
+    test.mode = "run";
+    test.result = undefined;
+    if (context._local) context.expect.setState({ assertionCalls: 0, isExpectingAssertions: false, expectedAssertionsNumber: null });
+    if (context.signal?.aborted) {
+      const controller = new AbortController();
+      this.#inner.abortControllers.set(context, controller);
+      context.signal = controller.signal;
+    }
+  }
+
+  /**
+   * @param {any} test
+   * @returns {import("./plan.cjs").Outcome}
+   */
+  #outcome(test) {
+    const { state = test.mode, errors = [], note } = test.result ?? {};
+    if (state === "pass") return { failures: [] };
+    if (state === "skip" || state === "todo") return { failures: [], skipped: true, note };
+    if (test.fails) return { failures: [stated("unknown", "unexpected_pass", "the test is marked test.fails, but did not fail")] };
+    const found = errors.flatMap((/** @type {any} */ copy) => this.#failures(copy, this.#fromBody.has(copy)));
+    return { failures: found.length > 0 ? found : [stated("unknown", "no_message", "the test failed without an error")] };
+  }
+
+  /**
+   * @param {any} copy
+   * @param {boolean} fromBody
+   */
+  #failures(copy, fromBody) {
+    // Soft failures and import errors are never thrown at failTask.
+    const found = this.#thrown.get(copy) ?? failures(copy);
+    return fromBody ? found : found.map((failure) => decided(failure, "setup", "hook"));
+  }
+}
+
+module.exports = { Attempts };

@@ -1,0 +1,148 @@
+// Runs in vitest's workers. It wraps functions inside the module that collects
+// and runs tests, so it works under any runner class, environment and pool.
+"use strict";
+
+const { listenToClients } = require("./attempt.cjs");
+const { stated } = require("./exception.cjs");
+const { Plan } = require("./plan.cjs");
+const { editImport, expose } = require("./source.cjs");
+const { Attempts } = require("./vitest-attempts.cjs");
+
+/** @typedef {import("./launch.cjs").Launch} Launch */
+
+const wrapped = [
+  "collectTests", "runSuite", "runTest", "callSuiteHook", "failTask", "updateTask", "resolveFixtureFunction", "getCurrentTest",
+];
+const filterCall = /(?<!function )\binterpretTaskModes\(/;
+
+/** @param {Launch} launch */
+function hookTests(launch) {
+  listenToClients(process);
+  const hook = expose("vitest", (/** @type {any} */ inner) => wrap(launch, inner));
+  editImport({
+    files: /\/(runner\/dist\/[\w-]+|dist\/chunks\/run\.[\w-]+)\.js$/,
+    change(source) {
+      if (!filterCall.test(source) || !wrapped.every((name) => source.includes(`function ${name}(`))) return undefined;
+      return `${source.replace(filterCall, "llmE2EFilter(")}
+        let llmE2EFilter;
+        ({ ${wrapped}, filter: llmE2EFilter } = ${hook}({ ${wrapped}, filter: interpretTaskModes, abortControllers }));`;
+    },
+  });
+}
+
+/**
+ * @param {Launch} launch
+ * @param {any} inner vitest's own functions
+ * @returns {object} those that take their place
+ */
+function wrap(launch, inner) {
+  const attempts = new Attempts(inner);
+  /** @type {WeakMap<object, Plan>} */
+  const plans = new WeakMap();
+  /** @type {WeakSet<object>} */
+  const wanted = new WeakSet();
+
+  return {
+    ...attempts.wrappers(),
+
+    /** @type {(file: any, ...filters: unknown[]) => void} */
+    filter(file, ...filters) {
+      // vitest marks a test that a filter left out as skipped. A copy in which nothing is skipped tells the two apart.
+      const copy = withoutSkips(file);
+      inner.filter(copy, ...filters);
+      const copies = testsOf(copy);
+      testsOf(file).forEach((test, i) => copies[i].mode === "run" && wanted.add(test));
+      if (hasOnly(file)) launch.warn(`${launch.suite(file.filepath)} uses .only, so its other tests did not run`);
+      inner.filter(file, ...filters);
+    },
+
+    /** @type {(specs: any[], runner: any) => Promise<unknown>} */
+    collectTests(specs, runner) {
+      for (const spec of specs) launch.mark({ path: spec.filepath ?? spec, project: runner.config.name ?? "" }, "started");
+      return inner.collectTests(specs, runner);
+    },
+
+    /** @type {(suite: any, runner: any) => Promise<void>} */
+    async runSuite(suite, runner) {
+      const { file } = suite;
+      const brokenAtStart = suite.result?.state === "fail";
+      const plan = plans.get(file) ?? planFile(launch, file, wanted);
+      plans.set(file, plan);
+      await inner.runSuite(suite, runner);
+
+      const broke = attempts.suiteFailures(suite);
+      const unrun = testsOf(suite).filter((test) => plan.owes(test));
+      if (broke.length > 0 && unrun.length > 0) {
+        for (const test of unrun) plan.fileUnrun(test, { failures: broke });
+      } else if (broke.length > 0) {
+        const [{ exception, stack }] = broke;
+        const unloaded = brokenAtStart && suite === file;
+        const what = unloaded ? "the file did not load" : `${suite.name} failed outside its tests`;
+        launch.problem(unloaded ? "build" : "setup", `${what}: ${exception.message}`, file.filepath, stack);
+      }
+      if (suite === file) launch.mark(plan.file, "finished");
+    },
+
+    /** @type {(test: any, runner: any) => Promise<void>} */
+    async runTest(test, runner) {
+      const plan = plans.get(test.file);
+      if (!plan?.owes(test)) return inner.runTest(test, runner);
+      if (test.result?.state === "fail") {
+        plan.fileUnrun(test, { failures: [stated("setup", "refused", test.result.errors?.[0]?.message ?? "vitest refused to run it")] });
+        return inner.runTest(test, runner);
+      }
+      if (test.retry?.count ?? test.retry) launch.warn("vitest's retry was turned off, so that it does not multiply max-attempts");
+      test.retry = 0;
+      return attempts.settle(plan, test, runner);
+    },
+  };
+}
+
+/**
+ * @param {Launch} launch
+ * @param {any} file
+ * @param {WeakSet<object>} wanted
+ */
+function planFile(launch, file, wanted) {
+  const found = testsOf(file).map((test) => {
+    const line = lineage(test);
+    const titles = line.map(({ name }) => name);
+    const skipped = line.some(({ mode }) => mode === "skip" || mode === "todo");
+    return { test, titles, skipped, wanted: wanted.has(test) };
+  });
+  const plan = new Plan(launch, { path: file.filepath, project: file.projectName ?? "" }, found, () => process.env);
+  for (const test of plan.others) Object.assign(test, { mode: "skip" });
+  if (plan.others.length > 0) skipIdleSuites(file);
+  return plan;
+}
+
+/**
+ * Keeps beforeAll from running for a suite whose tests all went to other shards.
+ * @param {any} suite
+ */
+function skipIdleSuites(suite) {
+  for (const task of suite.tasks) if (task.tasks) skipIdleSuites(task);
+  const tests = testsOf(suite);
+  if (tests.length > 0 && tests.every(({ mode }) => mode === "skip" || mode === "todo")) suite.mode = "skip";
+}
+
+/** @type {(task: any) => any[]} */
+const testsOf = (task) => (task.tasks ? task.tasks.flatMap(testsOf) : [task]);
+
+/** @type {(task: any) => any[]} */
+const lineage = (task) => (task && task !== task.file ? [...lineage(task.suite), task] : []);
+
+/** @type {(task: any) => boolean} */
+const hasOnly = (task) => task.mode === "only" || Boolean(task.tasks?.some(hasOnly));
+
+/**
+ * @param {any} task
+ * @param {any} [suite] the copy of its parent
+ */
+function withoutSkips(task, suite) {
+  const copy = { ...task, suite: task.suite && suite, result: undefined, mode: task.mode === "only" ? "only" : "run" };
+  copy.tasks &&= task.tasks.map((/** @type {any} */ child) => withoutSkips(child, copy));
+  return copy;
+}
+
+module.exports = { hookTests };
