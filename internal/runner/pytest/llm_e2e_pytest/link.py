@@ -1,0 +1,80 @@
+"""The connection to the ledger; internal/wire defines the protocol."""
+
+from __future__ import annotations
+
+import socket
+import sys
+from json import dumps, loads
+from typing import Any
+
+Message = dict[str, Any]
+
+OUTPUT_LIMIT = 64 << 10
+_CONNECT_SECONDS = 30
+
+
+def head_and_tail(text: str, limit: int = OUTPUT_LIMIT) -> str:
+    """Shorten text to about limit characters by dropping its middle."""
+    return text if len(text) <= limit else f"{text[: limit // 2]}\n…\n{text[-limit // 2 :]}"
+
+
+class Link:
+    """One process's line to a launch. Once contact is lost, every reply is empty and grants nothing."""
+
+    def __init__(self, address: str, launch: int | None = None) -> None:
+        """Open a new launch, or join the one given."""
+        self.lost = False
+        self._socket = socket.socket()
+        self._replies = self._socket.makefile("rb")
+        token, _, place = address.partition("@")
+        host, _, port = place.rpartition(":")
+        try:
+            self._socket.settimeout(_CONNECT_SECONDS)
+            self._socket.connect((host, int(port)))
+            self._socket.settimeout(None)
+        except (OSError, ValueError) as error:
+            self._lose(error)
+        reply = self.call("join" if launch else "open", token=token, runner="pytest", launch=launch)
+        self.launch: int = reply.get("launch", 0)
+        self.sharded = bool(reply.get("settings", {}).get("sharded"))
+
+    def call(self, op: str, **arguments: object) -> Message:
+        """Send one request and return its reply."""
+        if self.lost:
+            return {}
+        try:
+            self._socket.sendall(dumps({"op": op, **arguments}).encode() + b"\n")
+            reply: Message = loads(self._replies.readline() or b'{"error": "the connection was closed"}')
+        except (OSError, ValueError, TypeError) as error:
+            reply = {"error": error}
+        except BaseException as interruption:
+            # The next request would be handed this one's reply.
+            self._lose(repr(interruption))
+            raise
+        if "error" in reply:
+            self._lose(reply["error"])
+            return {}
+        return reply
+
+    def problem(self, kind: str, message: str, *, suite: str = "", output: str = "") -> None:
+        """Record something that broke outside any test."""
+        fields = {"kind": kind, "suite": suite, "message": head_and_tail(message), "output": head_and_tail(output)}
+        self.call("problem", problem=fields)
+
+    def warn(self, warning: str) -> None:
+        """Record something that changes no verdict."""
+        self.call("warn", warning=warning)
+
+    def _lose(self, reason: object) -> None:
+        self.lost = True
+        self._reason = reason
+
+    def hang_up(self) -> None:
+        """End the connection, and say so if it had been lost. Call it when no output is being captured."""
+        self._replies.close()
+        self._socket.close()
+        if self.lost:
+            sys.stderr.write(
+                f"llm-e2e: lost contact with llm-e2e run ({self._reason}); "
+                "nothing was retried after that, and this run cannot pass\n"
+            )
