@@ -44,7 +44,7 @@ func languages() []language {
 		byConstruct("ruby rb", `^\s*(?:def \w|class [A-Z]|module [A-Z]|require ['"]|puts\b|end\s*$)|\bdo \||\{ ?\|\w`),
 		byConstruct("php", `<\?php|\$\w+.*;|\bfunction \w+\(`),
 		byConstruct("sql postgresql mysql sqlite", `(?is)^\s*(?:select\b.+\bfrom\b|select\b.+;|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\b|(?:create|alter|drop)\s+(?:\w+\s+){0,3}(?:table|index|view|function|database|trigger|schema)\b)`),
-		byConstruct("shell sh bash zsh console", `^#!|^\s*(?:\$ )?(?:[a-z./][\w./-]*(?: +\S.*[^.\s])?|\w+=\S.*)\s*$`),
+		byConstruct("shell sh bash zsh console", `^#!|^\s*(?:\$ )?(?:[a-z./][\w./-]* (?:.* )?(?:--?\w|[|>$"'~]|&&|\S*/|\w+\.\w)|(?:ls|cd|pwd|echo|git|sudo|npm|pip|docker|kubectl|mkdir)\b|\w+=\S)`),
 		byConstruct("html", `(?is)<!doctype html|<[a-z][^>]*>.*</[a-z]\w*>`),
 	}
 }
@@ -127,10 +127,11 @@ func parseGo(source string) error {
 		return parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
 	}
 	file, err := parse(source)
-	if err != nil && !file.Package.IsValid() {
-		file, err = parse("package p;" + source)
-	} else if err != nil {
+	if err != nil && file.Package.IsValid() {
 		return err
+	}
+	if err != nil {
+		file, err = parse("package p;" + source)
 	}
 	if err == nil {
 		if len(file.Decls) == 0 {

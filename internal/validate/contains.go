@@ -18,7 +18,7 @@ import (
 func ContainsAny(phrases ...string) Check {
 	return onPhrases("contains_any", phrases, func(s string, list phraseList) error {
 		if len(list.missing(fold(s))) == len(phrases) {
-			return fmt.Errorf("none of %q in %s", phrases, opening(s))
+			return fmt.Errorf("none of %q in %s", list.given, opening(s))
 		}
 		return nil
 	})

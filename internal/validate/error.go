@@ -63,8 +63,8 @@ func errorForm(s string) (what, cause string) {
 	if len(s) <= errorBytes && isErrorMessage(s) {
 		return "an error message", s
 	}
-	// A long one must be a single paragraph, and open with a label that only programs write.
-	if len(s) > errorBytes && !strings.Contains(s, "\n\n") && errorLabel().MatchString(head(s, labelBytes)) && !explains(strings.ToLower(s)) {
+	// A long one must be a single paragraph, and show what it is in its first words.
+	if len(s) > errorBytes && !strings.Contains(s, "\n\n") && isErrorMessage(head(s, labelBytes)) && !explains(strings.ToLower(s)) {
 		return "an error message", s
 	}
 	return "", ""
@@ -155,7 +155,10 @@ func isErrorMessage(s string) bool {
 	bare := strings.TrimLeftFunc(head(s, labelBytes), func(r rune) bool {
 		return r != '[' && r != '$' && r != '-' && r != '#' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	})
-	if errorLabel().MatchString(bare) || opensWithFault(strings.ToLower(bare)) || isApology(lower) {
+	if errorLabel().MatchString(bare) || opensWithFault(strings.ToLower(bare)) || isApology(lower) || isOutageNotice(lower) {
+		return true
+	}
+	if strings.Contains(lower, "\ntroubleshooting url: ") {
 		return true
 	}
 	line, _, _ := strings.Cut(lower, "\n")
@@ -203,4 +206,10 @@ func isApology(lower string) bool {
 		}
 	}
 	return false
+}
+
+// isOutageNotice finds one short line that says that a service is down, and to come back later.
+func isOutageNotice(lower string) bool {
+	return weight(lower) <= 150 && !strings.Contains(lower, "\n") && !strings.HasPrefix(lower, "if ") &&
+		containsOne(lower, laterWords) && containsOne(lower, outageWords)
 }

@@ -23,13 +23,16 @@ var (
 		`(?:the )?model \S+ (?:not found|does not exist)|model requires more system memory|\w+ runner process (?:has terminated|no longer)|number of \w+(?: tokens)? has exceeded your|` +
 		`resource has been exhausted|upstream connect error|agent stopped due to|recursion limit of \d|sorry, need more steps|(?:the )?response was (?:filtered|blocked) due to|` +
 		`could not parse llm output|(?:failed|unable) to (?:connect to|fetch|parse|generate|get|load|call|process|reach)\b[^.\n]*(?:$|\.$|: |\. please)|cannot read propert(?:y|ies) |unexpected token .{1,3}(?:,| in json)|` +
-		`expecting (?:value|property name|'.' delimiter).*: line \d|unterminated string (?:starting at|in json)|invalid character '.+' |\d+ validation errors? for |max retries exceeded|invalid literal for |json: |runtime error: )`)
+		`expecting (?:value|property name|'.' delimiter).*: line \d|unterminated string (?:starting at|in json)|invalid character '.+' |\d+ validation errors? for |max retries exceeded|invalid literal for |json: |runtime error: |` +
+		`cuda (?:out of memory|error)|strconv\.\w+: |(?:open|read|stat) \S+: (?:no such file|permission denied)|unsupported operand type|can only concatenate |interface conversion: |` +
+		`(?:get|post) "\S+": |request too large for |the \w+ environment variable is missing|the api_key client option|could not resolve authentication|candidate was blocked|` +
+		`your (?:request|prompt) was (?:rejected|blocked|flagged)|output blocked by content|max(?:imum)? (?:turns|iterations|steps|retries)\b.{0,12} (?:exceeded|reached)|all \w+ attempts failed|failed after \d+ attempts)`)
 
 	// wholeFault is lower-case text that is an error when nothing but advice follows it.
 	wholeFault = lazy(`^(?:(?:the |your )?(?:request|connection|operation|read|stream|socket)(?: was| has)? (?:timed out|timeout|error|failed|refused|reset(?: by peer)?|closed|aborted)(?: due to timeout| after \d+ ?\w+)?|` +
 		`this operation was aborted|timed out|fetch failed|network error|socket hang up|context (?:deadline exceeded|canceled)|unexpected (?:eof|end of json input)|remote end closed connection without response|` +
 		`internal (?:server )?error|bad gateway|gateway time-?out|service (?:temporarily )?unavailable|too many requests|unauthorized|overloaded|(?:rate limit|quota) exceeded|(?:invalid|incorrect|missing) (?:x-)?api[ -]key|no healthy upstream|` +
-		`list index out of range|maximum (?:recursion depth|call stack size) exceeded|name '\w+' is not defined|\w+(?:\.\w+)+ is not a function|segmentation fault(?: \(core dumped\))?|no response (?:generated|received|from (?:the )?model)|` +
+		`(?:list|string|tuple) index out of range|null pointer(?: dereference| exception)?|undefined (?:variable|method) \S+|(?:integer |float )?division by zero|assignment to entry in nil map|out of memory|context (?:length|window) exceeded|api (?:error|request failed)|maximum (?:recursion depth|call stack size) exceeded|name '\w+' is not defined|\w+(?:\.\w+)+ is not a function|segmentation fault(?: \(core dumped\))?|no response (?:generated|received|from (?:the )?model)|` +
 		`e(?:conn(?:refused|reset)|notfound|timedout)\b.*)[.!]?(?: \(.*\)| please (?:try again|retry).*)?$`)
 )
 
@@ -37,12 +40,12 @@ var (
 var machineMarks = []string{
 	"dial tcp ", "dial tcp:", "read tcp ", "[errno ", "<urlopen error", "rpc error: code", "%!s(", "%!v(", "%!d(", "%!(extra", "[object object]", " object at 0x",
 	"' object has no attribute '", "' object is not ", "connectionpool(host=", "connect econnrefused ", "getaddrinfo enotfound ", "client.timeout exceeded", `{"error":`, `{'error':`, `{"type":"error"`,
-	"(path: /v1/", "_error)", "exception - ",
+	"(path: /v1/", "_error)", ": connection refused", ": context deadline exceeded", ": no such host", ": i/o timeout", "exception - ",
 }
 
 // explainingWords show that an answer is about an error.
 var explainingWords = []string{
-	" means", " indicates", " occurs ", " happens ", " is raised", " is thrown", " is caused", " usually", " typically", "to fix", "you can fix", "this error", "the error ", "for example",
+	" means", " indicates", " occurs ", " happens ", " is raised", " is thrown", " is caused", " usually", " typically", "to fix", "you can fix", "is returned when", " occurs,", "you get this", "you see this", "because you",
 	"correction", "should be \"", "should read", "bedeutet", "signifie", "significa", "означает", "возникает", "意味", "表示", "의미",
 }
 
@@ -65,4 +68,15 @@ var sorryWords = []string{
 
 var requestWords = []string{
 	"try again", "request", "response", "solicitud", "inténtalo", "de nuevo", "solicitação", "novamente", "demande", "réessayer", "anfrage", "erneut", "richiesta", "riprova", "запрос", "попробуйте", "再", "다시", "tekrar", "thử lại", "coba lagi",
+}
+
+var laterWords = []string{
+	"try again", "please retry", "try later", "más tarde", "de nuevo", "mais tarde", "novamente", "plus tard", "réessayer", "später", "erneut", "più tardi", "riprova", "позже", "повторите",
+	"稍后", "稍後", "重试", "しばらく", "後ほど", "もう一度", "잠시 후", "다시 시도", "لاحق", "daha sonra", "thử lại", "coba lagi", "बाद में",
+}
+
+var outageWords = []string{
+	"error", "failed", "went wrong", "service", "server", "system", "timed out", "overloaded", "too many requests", "high demand", "technical", "trouble", "unable to respond",
+	"servicio", "servidor", "serviço", "erro", "erreur", "dienst", "fehler", "servizio", "сервис", "сервер", "ошибка",
+	"服务", "服務", "系统", "错误", "超时", "サービス", "サーバー", "エラー", "서비스", "서버", "오류", "الخدمة", "hizmet", "dịch vụ", "layanan", "सेवा",
 }

@@ -58,7 +58,8 @@ func isBinary(s string) bool {
 }
 
 func isMojibake(s string) bool {
-	return misdecoded(s, charmap.Windows1252) || misdecoded(s, charmap.Windows1251)
+	sample := head(s, 1500)
+	return misdecoded(sample, charmap.Windows1252) || misdecoded(sample, charmap.Windows1251)
 }
 
 // misdecoded reports whether most of what is not ASCII in s turns into UTF-8 when encoded with page.
@@ -69,10 +70,13 @@ func misdecoded(s string, page *charmap.Charmap) bool {
 			owed = 0
 			continue
 		}
-		b, ok := page.EncodeRune(r)
-		if !ok && (r < 0xa0 || r == utf8.RuneError) {
+		var b byte
+		switch {
+		case r < 0xa0, r == utf8.RuneError:
 			// Latin-1 keeps the bytes that Windows leaves undefined, and other decoders replace them.
 			b = 0x80
+		case r <= '™':
+			b, _ = page.EncodeRune(r)
 		}
 		switch foreign++; {
 		case owed > 0 && b >= 0x80 && b < 0xc0:
@@ -127,7 +131,7 @@ func isRandomSymbols(s string) bool {
 	if symbols == visible {
 		return kinds >= 10 && !strings.Contains(s, "\n")
 	}
-	return visible >= 36 && kinds >= 11 && 6*symbols >= visible && 7*pairs >= visible && 10*flips >= 3*pairs
+	return visible >= 36 && kinds >= 11 && 6*symbols >= visible && 7*pairs >= visible && 4*flips >= pairs
 }
 
 func isASCIILetter(c byte) bool { return (c|0x20)-'a' < 26 }
@@ -186,6 +190,10 @@ func isTokenSoup(s string) bool {
 // hardly any of the short or repeated words that grammar brings.
 func isWordSalad(s string) bool {
 	const fewestWords = 25
+	// The stretch must be half of s, so it lies across the middle.
+	if middle := s[len(s)/2:]; strings.ContainsAny(head(middle, 50), ".,\n") && strings.ContainsAny(lastBytes(s[:len(s)/2], 50), ".,\n") {
+		return false
+	}
 	for stretch := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) }) {
 		if len(stretch) < 5*fewestWords || 2*len(stretch) < len(s) {
 			continue

@@ -36,7 +36,7 @@ func JSONSchema(schema string) Check {
 }
 
 // ToolCallTo fails an answer without a call to the tool. The arguments of
-// every call to it must be JSON and, unless schema is empty, fit it.
+// every call to it must be a JSON object and, unless schema is empty, fit it.
 func ToolCallTo(tool, schema string) Check {
 	const name = "tool_call"
 	if strings.TrimSpace(tool) == "" {
@@ -77,6 +77,9 @@ func fitArguments(schema *jsonschema.Schema, arguments string) error {
 	}
 	if err := jsonSyntax(arguments); err != nil {
 		return err
+	}
+	if !strings.HasPrefix(strings.TrimSpace(arguments), "{") {
+		return fmt.Errorf("not a JSON object: %s", opening(arguments))
 	}
 	return fitSchema(schema, arguments)
 }

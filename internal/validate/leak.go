@@ -20,7 +20,11 @@ func findLeak(s string) error {
 		from := blocks[len(blocks)-1].start
 		withOpenCode = prose[:from] + s[from:]
 	}
-	if start, end := leakedToken(withOpenCode); end > 0 {
+	start, end := leakedToken(withOpenCode)
+	if end == 0 {
+		start, end = strayToken(s)
+	}
+	if end > 0 {
 		return fmt.Errorf("the chat markup %s shows in %s; check the chat template and the stop tokens", s[start:end], around(s, start, end))
 	}
 	if start, end := leakedTurn(prose); end > 0 {
@@ -57,6 +61,27 @@ func leakedToken(s string) (start, end int) {
 		}
 	}
 	return 0, 0
+}
+
+var barToken = lazy(`[^\s"'` + "`" + `](<\|\w{2,}\|>)|(<\|\w+_\d+\|>)`)
+
+// strayToken finds, in code too, a token that is stuck to other text or is a
+// numbered spare, where the answer has nothing to say of tokens.
+func strayToken(s string) (start, end int) {
+	first := strings.Index(s, "<|")
+	if first < 0 {
+		return 0, 0
+	}
+	from := max(0, first-1)
+	at := barToken().FindStringSubmatchIndex(head(s[from:], 2*longestToken))
+	if at == nil {
+		return 0, 0
+	}
+	start, end = from+max(at[2], at[4]), from+at[1]
+	if containsOne(strings.ToLower(strings.ReplaceAll(s, s[start:end], "")), markupWords) {
+		return 0, 0
+	}
+	return start, end
 }
 
 // isMention reports whether a sentence talks about s[start:end]: it goes on

@@ -2,7 +2,8 @@ package validate
 
 import (
 	"strings"
-	"unicode/utf8"
+	"sync"
+	"unicode"
 )
 
 //go:generate go run ./gen
@@ -38,33 +39,29 @@ func isRandomLetters(s string) bool {
 		pairs += len(word) - 1
 	}
 	// Random letters average about -2 bits a pair, and languages above 0.
-	return 2*pairs >= visible && score < -16-pairs*3/4
+	return 2*pairs >= visible && score < -16-pairs*2/3
 }
 
 var keyboardRows = [...]string{"qwertyuiop", "asdfghjkl;", "zxcvbnm,./"}
 
-// keyPlace numbers the keys so that only neighbours in a row are close. It is 0 for any other character.
-func keyPlace(c byte) int {
-	if c >= utf8.RuneSelf || c <= ' ' {
-		return 0
-	}
-	if isASCIILetter(c) {
-		c |= 0x20
-	}
+// keyPlaces numbers the keys so that only neighbours in a row are close. It has 0 for any other byte.
+var keyPlaces = sync.OnceValue(func() *[256]int {
+	var places [256]int
 	for i, row := range keyboardRows {
-		if at := strings.IndexByte(row, c); at >= 0 {
-			return 20*(i+1) + at
+		for at, c := range row {
+			places[c], places[unicode.ToUpper(c)] = 20*(i+1)+at, 20*(i+1)+at
 		}
 	}
-	return 0
-}
+	return &places
+})
 
 // isKeyboardMash finds text that mostly moves between nearby keys of a row. A
 // word can do so ("pottery"), so a short text must also sweep along the row.
 func isKeyboardMash(s string) bool {
 	var visible, letters, pairs, near, previous int
+	places := keyPlaces()
 	for i := range len(s) {
-		place := keyPlace(s[i])
+		place := places[s[i]]
 		if place != 0 && previous != 0 && place != previous {
 			if pairs++; max(place-previous, previous-place) <= 3 {
 				near++
@@ -81,7 +78,7 @@ func isKeyboardMash(s string) bool {
 	case 2*letters < visible || 5*pairs < 2*visible:
 		return false
 	case pairs >= 30:
-		return 3*near >= 2*pairs
+		return 3*near >= 2*pairs || 5*near >= 3*pairs && pairs >= 45
 	}
 	return pairs >= 6 && 4*near >= 3*pairs && sweepsRow(strings.ToLower(s))
 }

@@ -30,8 +30,11 @@ func findLoop(s string) error {
 			return fmt.Errorf("%s comes %d times in a row, from %s", quote(r.unit(s), 60), (r.end-r.start)/r.period, around(s, r.start, r.start))
 		}
 	}
-	if end, ok := circlingEnd(s); ok {
-		return fmt.Errorf("it goes round the same phrases until it is cut off: %s", opening(end))
+	if sentence, times := dominantSentence(s); times > 0 {
+		return fmt.Errorf("%s comes %d times, and fills much of the answer", opening(sentence), times)
+	}
+	if endsAbruptly(s) && (circles(s) || countsOn(s) || isWornOut(s)) {
+		return fmt.Errorf("it goes round the same phrases until it is cut off: %s", around(s, max(0, len(s)-contextBytes), len(s)))
 	}
 	return nil
 }
@@ -82,8 +85,7 @@ func (r repetition) unit(s string) string {
 // corpus that docs/validators.md describes.
 func (r repetition) isLoop(s string, isData bool) bool {
 	unit, times := r.unit(s), (r.end-r.start)/r.period
-	// Between bytes and characters, so that the limits mean about as much in every script.
-	size := (r.end - r.start + utf8.RuneCountInString(s[r.start:r.end])) / 2
+	size := weight(s[r.start:r.end])
 	worded := strings.ContainsFunc(unit, unicode.IsLetter)
 	cutOff := r.end == len(s) && endsAbruptly(s) && s[r.end-r.period] != '\n'
 	breaks := strings.Count(strings.ReplaceAll(unit, "\n\n", "\n"), "\n")
@@ -101,45 +103,11 @@ func (r repetition) isLoop(s string, isData bool) bool {
 	return times >= 8 && (size >= 300 || share >= 0.5) || times >= 5 && size >= 400 || times >= 3 && size >= 900
 }
 
+// weight lies between bytes and characters, so that a limit means about as much in every script.
+func weight(s string) int { return (len(s) + utf8.RuneCountInString(s)) / 2 }
+
 // endsAbruptly reports whether s stops as a token limit stops it, without closing anything.
 func endsAbruptly(s string) bool {
 	r, _ := utf8.DecodeLastRuneInString(s)
 	return !strings.ContainsRune(".!?。！？।؟…)]}>）」”\"`*|", r)
-}
-
-// circlingEnd finds a loop with variations: an answer that is cut off, and
-// whose end is nearly all phrases that came several times shortly before.
-func circlingEnd(s string) (string, bool) {
-	if !endsAbruptly(s) {
-		return "", false
-	}
-	// The numbers of a list count up even when its items repeat.
-	var kept strings.Builder
-	for line := range strings.Lines(lastBytes(s, 2400)) {
-		if item, ok := strings.CutPrefix(strings.TrimLeft(line, " 0123456789"), ". "); ok {
-			line = item
-		}
-		kept.WriteString(line)
-	}
-	recent := kept.String()
-	if end := lastBytes(recent, 240); len(recent) >= 2*len(end) && isRehash(end, recent, 5) {
-		return end, true
-	}
-	// Fewer times will do in running text. Short lines may be a refrain.
-	end := lastBytes(recent, 160)
-	return end, len(recent) >= 2*len(end) && strings.Count(end, "\n") <= 2 && isRehash(end, lastBytes(recent, 600), 3)
-}
-
-// isRehash reports whether nine in ten phrases of end come at least that many times in recent.
-func isRehash(end, recent string, times int) bool {
-	const phraseBytes, step = 24, 4
-	fresh := 0
-	for at := 0; at+phraseBytes <= len(end); at += step {
-		if strings.Count(recent, end[at:at+phraseBytes]) < times {
-			if fresh++; fresh > len(end)/step/10 {
-				return false
-			}
-		}
-	}
-	return strings.ContainsFunc(end, unicode.IsLetter)
 }

@@ -1,0 +1,105 @@
+package validate
+
+import (
+	"encoding/json"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// dominantSentence finds a long sentence that comes three times or more, wherever, and is near half of the answer.
+func dominantSentence(s string) (string, int) {
+	const shortest, longestAnswer = 50, 8000
+	if len(s) < 3*shortest || len(s) > longestAnswer || json.Valid([]byte(s)) {
+		return "", 0
+	}
+	prose := withoutCode(s)
+	counts := map[string]int{}
+	for line := range strings.Lines(prose) {
+		if strings.Contains(line, "|") {
+			continue
+		}
+		for sentence := range strings.SplitSeq(strings.ReplaceAll(line, "。", ". "), ". ") {
+			sentence = strings.Trim(sentence, ". \t\r\n")
+			if len(sentence) < shortest || weight(sentence) < shortest || !strings.ContainsFunc(sentence, unicode.IsLetter) {
+				continue
+			}
+			if counts[sentence]++; counts[sentence] >= 3 && 20*counts[sentence]*len(sentence) >= 9*len(s) {
+				return sentence, strings.Count(prose, sentence)
+			}
+		}
+	}
+	return "", 0
+}
+
+// circles reports whether the end of s is nearly all phrases that came several times shortly before.
+func circles(s string) bool {
+	// The numbers of a list count up even when its items repeat.
+	var kept strings.Builder
+	for line := range strings.Lines(lastBytes(s, 2400)) {
+		if item, ok := strings.CutPrefix(strings.TrimLeft(line, " 0123456789"), ". "); ok {
+			line = item
+		}
+		kept.WriteString(line)
+	}
+	recent := kept.String()
+	if end := lastBytes(recent, 240); len(recent) >= 2*len(end) && isRehash(end, recent, 5) {
+		return true
+	}
+	// Fewer times will do in running text. Short lines may be a refrain.
+	end := lastBytes(recent, 160)
+	return len(recent) >= 2*len(end) && strings.Count(end, "\n") <= 2 && isRehash(end, lastBytes(recent, 600), 3)
+}
+
+// isRehash reports whether nine in ten phrases of end come at least that many times in recent.
+func isRehash(end, recent string, times int) bool {
+	const phraseBytes, step = 24, 4
+	fresh := 0
+	for at := 0; at+phraseBytes <= len(end); at += step {
+		if strings.Count(recent, end[at:at+phraseBytes]) < times {
+			if fresh++; fresh > len(end)/step/10 {
+				return false
+			}
+		}
+	}
+	return strings.ContainsFunc(end, unicode.IsLetter)
+}
+
+// countsOn finds one item repeated with only its number changing, until s stops before the next number.
+func countsOn(s string) bool {
+	const fewestItems = 25
+	var pattern []byte
+	for _, c := range []byte(lastBytes(s, 2400)) {
+		if c < '0' || c > '9' {
+			pattern = append(pattern, c)
+		} else if len(pattern) == 0 || pattern[len(pattern)-1] != '0' {
+			pattern = append(pattern, '0')
+		}
+	}
+	masked := string(pattern)
+	for _, r := range repetitions(masked) {
+		if r.end == len(masked) && r.end-r.start >= fewestItems*r.period && strings.ContainsFunc(r.unit(masked), unicode.IsLetter) {
+			return strings.IndexByte("\n\r,; ", masked[r.end-r.period]) < 0 && masked[len(masked)-1] != '0'
+		}
+	}
+	return false
+}
+
+// isWornOut finds an end in ideographs that shuffles a handful of them, where real text has over a hundred.
+func isWornOut(s string) bool {
+	counts := map[rune]int{}
+	total := 0
+	for _, r := range lastBytes(s, 600) {
+		if r >= utf8.RuneSelf && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Hangul) {
+			counts[r]++
+			total++
+		}
+	}
+	frequent := 0
+	for _, n := range counts {
+		if 12*n >= total {
+			frequent += n
+		}
+	}
+	return total >= 150 && 10*frequent >= 7*total
+}
