@@ -5,14 +5,13 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // code is an HTTP status as a framework prints it: bare, with its reason, or as Python's enum.
 const code = `(?:<?[\w.]+: )?(\d{3})(?: "?[A-Z][A-Za-z_ ]*"?)?>?`
 
 var (
-	// pytest indents the further lines of a custom message, so only its own explanation starts a line.
-	pytestAssert  = compile(`(?m)^assert (.*)$`)
 	pytestEqual   = compile(`^` + code + ` (?:==|is) ` + code + `$`)
 	pytestAmong   = compile(`^` + code + ` in (?:[\[({]|range\()` + code)
 	pytestBelow   = compile(`^` + code + ` <=? (?:299|300|399|400|500)$`)
@@ -76,18 +75,30 @@ func (e Exception) checkKind() (result.Kind, string) {
 
 // splitAssert parts pytest's message into the test's remark, the comparison and its explanation.
 func splitAssert(message string) (remark, comparison, explanation string, ok bool) {
-	matches := pytestAssert().FindAllStringSubmatchIndex(message, -1)
-	if matches == nil {
+	// pytest indents the further lines of a remark, so only its own words start a line.
+	start := strings.LastIndex("\n"+message, "\nassert ")
+	if start < 0 {
 		return "", "", "", false
 	}
-	last := matches[len(matches)-1]
-	return strings.TrimSpace(message[:last[0]]), message[last[2]:last[3]], message[last[1]:], true
+	rest := message[start+len("assert "):]
+	comparison = firstLine(rest)
+	return strings.TrimSpace(message[:start]), comparison, rest[len(comparison):], true
+}
+
+// withoutMiddle drops the middle of a long message, which is operand, to save searching it.
+func withoutMiddle(message string) string {
+	const kept = 400
+	if len(message) <= 2*kept {
+		return message
+	}
+	return message[:kept] + text.Ellipsis + message[len(message)-kept:]
 }
 
 func (e Exception) comparedStatus() (result.Kind, bool) {
 	if _, comparison, explanation, ok := splitAssert(e.Message); ok {
 		return pytestStatus(comparison, explanation)
 	}
+	e.Message = withoutMiddle(e.Message)
 	label, _, _ := strings.Cut(firstLine(e.Message), "expected")
 	if amount().MatchString(label) && !statusWord().MatchString(label) {
 		return "", false
@@ -100,21 +111,24 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 	if pair := captured(unordered, e.Message); len(pair) == 2 {
 		return wrongStatus(min(pair[0], pair[1]), max(pair[0], pair[1]))
 	}
-	if notEquality().MatchString(firstLine(e.Message)) {
+	if e.Expected == "" || notEquality().MatchString(firstLine(e.Message)) {
 		return "", false
 	}
 	return wrongStatus(e.Expected, e.Actual)
 }
 
 func pytestStatus(comparison, explanation string) (result.Kind, bool) {
+	if comparison == "False" {
+		return Status(firstNumber(pytestNotOK, explanation))
+	}
+	if len(comparison) > operandBytes {
+		return "", false
+	}
 	origins := map[string]string{}
 	for _, match := range pytestOrigin().FindAllStringSubmatch(explanation, -1) {
 		if _, seen := origins[match[1]]; !seen {
 			origins[match[1]] = strings.Join(captured(origin, match[2]), "")
 		}
-	}
-	if comparison == "False" {
-		return Status(firstNumber(pytestNotOK, explanation))
 	}
 	if found := firstNumber(pytestBelow, comparison); statusWord().MatchString(origins[strconv.Itoa(found)]) {
 		return Status(found)
@@ -148,7 +162,7 @@ func (e Exception) checkedError() (result.Kind, bool) {
 	var kind result.Kind
 	if _, comparison, _, ok := splitAssert(e.Message); ok {
 		kind = Exception{Classes: captured(pytestNoError, comparison)}.classKind()
-	} else if thrown := captured(unexpectedThrow, e.Message); thrown != nil {
+	} else if thrown := captured(unexpectedThrow, withoutMiddle(e.Message)); thrown != nil {
 		kind, _ = ErrorText(thrown[0])
 	}
 	return kind, isCallError(kind)
@@ -159,7 +173,7 @@ func (e Exception) ownWords() (string, bool) {
 	if remark, comparison, explanation, ok := splitAssert(e.Message); ok {
 		return remark, (comparison == "False" || comparison == "0") && !strings.HasPrefix(explanation, "\n +")
 	}
-	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(e.Message) {
+	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(withoutMiddle(e.Message)) {
 		return "", false
 	}
 	line := maskQuotes(firstLine(e.Message))

@@ -53,7 +53,7 @@ var wordings = []struct {
 		`requires more system memory`, `TempDir(?: RemoveAll cleanup)?: `)},
 	{result.Timeout, anyOf(`deadline[ _]?exceeded`, `\btimed[ -]out\b`, `i/o timeout`, `handshake timeout`, `client\.timeout`, `timeout(?:error|exception)`,
 		`(?:read|connect|write|pool)timeout`, `\bE(?:SOCKET)?TIMEDOUT\b`, `UND_ERR_\w+_TIMEOUT`, `\b(?:gateway|request|stream|connection) timeout`, `due to timeout`,
-		`\btimeout (?:waiting|awaiting|after|while|exceeded|reached|expired|of \d)`, `(?:^|: )timeout\s*(?:$|:)`, `context cancell?ed`, `code = Canceled`)},
+		`\btimeout (?:waiting|awaiting|after|while|exceeded|reached|expired|of \d)`, `(?:^|: )timeout\s*(?:$|:|- )`, `context cancell?ed`, `code = Canceled`)},
 	{result.Connection, anyOf(`connection (?:refused|reset|closed|aborted|error|lost|was forcibly closed)`, `actively refused`, `\b(?:dial|read|write) (?:tcp|udp|unix)`,
 		`no such host`, `broken pipe`, `(?:network is|host is|host) unreachable`, `no route to host`, `unexpected EOF\s*(?:$|["\n])`, `(?:^|: |")(?-i:EOF)\s*(?:$|["\n])`, `\b(?:tls|x509|http2): `,
 		`closed network connection`, `server closed (?:idle|the) connection`, `stream error: stream ID`, `transport is closing`, `websocket: (?:close|bad handshake)`,

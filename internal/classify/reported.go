@@ -34,7 +34,9 @@ var (
 	}
 
 	leadingClass   = compile(`(?m)\A` + thrownLine)
-	exceptionClass = compile(`(?:Error|Exception|Exit|Interrupt)$|^Failed$|^[a-z_][\w.]*\.[A-Z]\w*[a-z]\w*: `)
+	exceptionClass = compile(`(?:Error|Exception|ExceptionGroup|\wWarning|Exit|Interrupt)$|^Failed$|^[a-z_][\w.]*\.[A-Z]\w*[a-z]\w*: `)
+	// camelCase is a class in a type attribute, where labels are plain words or end in "Failure".
+	camelCase      = compile(`(?:^|\.)(?:[A-Z][a-z]+){2,}$`)
 	assertionClass = compile(`Assert|Expectation|Comparison|MultipleFailures|ConditionNotSatisfied|(?:^|\.)Failed$|^Xunit\.Sdk\.|^org\.(?:opentest4j|mockito\.exceptions\.verification)\.`)
 	// jest and Playwright raise a plain Error for a failed expectation.
 	jestCheck  = compile(`\A(?:[^\n]*\n\n)?(?:expect[.(]|assert(?:\.\w+)?\()`)
@@ -46,6 +48,7 @@ var (
 
 	// pytest ends a traceback with the place and the class of its exception.
 	pytestFooter = compile(`\A\S+\.py:\d+: (\w+)\z`)
+	pytestGroup  = compile(`(?s)\A(\w+)\(['"]?(.*?)['"]?\) \[single exception in \w*ExceptionGroup\]\z`)
 	// jest prints its timeouts and thrown values without a class, as pytest does a strict XPASS.
 	notACheck     = compile(`\A(?:thrown: |:? ?Timeout - |\[XPASS\(strict\)\])`)
 	pytestFixture = compile(`(?s)\Afailed on (?:setup|teardown) with "(.*?)"?\z`)
@@ -84,7 +87,7 @@ func (r Report) verdict() Verdict {
 	}
 	exception := r.exception()
 	// go-junit-report and gotestsum give every failure the message "Failed".
-	if len(exception.Classes) == 0 || r.Message == "Failed" {
+	if len(exception.Classes) == 0 || r.Message == "Failed" || goEntry().MatchString(firstLine(r.Message)) {
 		if verdict, ok := goVerdict(r.Body); ok {
 			return verdict
 		}
@@ -117,17 +120,20 @@ func (r Report) exception() Exception {
 		message = message[:frame[0]]
 	}
 	e := Exception{Message: message, Causes: causesIn(r.Body)}
-	class := r.Type
-	if leading := leadingClass().FindStringSubmatch(message); leading != nil && !isClass(class, "") && isClass(leading[1], leading[0]) {
-		class, e.Message = leading[1], message[len(leading[0]):]
-	}
-	if class != r.Type || isClass(class, "") {
-		e.Classes = []string{class}
-	}
-	if e.Classes == nil {
+	switch leading := leadingClass().FindStringSubmatch(message); {
+	case strings.HasSuffix(r.Message, "ExceptionGroup]"):
+		e.Classes = []string{"ExceptionGroup"}
+		if only := pytestGroup().FindStringSubmatch(r.Message); only != nil {
+			e.Classes, e.Message = only[1:2], strings.ReplaceAll(only[2], `\n`, "\n")
+		}
+	case isClass(r.Type, "") || camelCase().MatchString(r.Type) && !strings.HasSuffix(r.Type, "Failure"):
+		e.Classes = []string{r.Type}
+	case leading != nil && isClass(leading[1], leading[0]):
+		e.Classes, e.Message = leading[1:2], message[len(leading[0]):]
+	default:
 		e.Classes = captured(pytestFooter, lastLine(body))
-		class = e.class()
 	}
+	class := strings.Join(e.Classes, "")
 	e.Assertion = !r.Error && !notACheck().MatchString(message) && (e.Classes == nil || assertionClass().MatchString(class) || class == "Error" && jestCheck().MatchString(e.cleaned().Message))
 	return e
 }

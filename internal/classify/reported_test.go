@@ -47,6 +47,7 @@ var reports = map[result.Kind][]report{
 	result.Server: {
 		{Body: "Error: expect(received).toBe(expected) // Object.is equality\n\nExpected: 200\nReceived: 503\n    at run (/app/a.js:1:2)"},
 		{Message: "assert 503 == 200"},
+		{Message: `AssertionError('down\nassert 503 == 200') [single exception in ExceptionGroup]`},
 	},
 	result.Format: {{Message: "json.decoder.JSONDecodeError: Expecting value"}},
 	result.Setup: {
@@ -58,6 +59,10 @@ var reports = map[result.Kind][]report{
 	result.Unknown: {
 		{Error: true, Type: "AssertionError", Message: "no"},
 		{Message: "KeyError: 'city'"},
+		{Message: "ValueError('x') [single exception in ExceptionGroup]"},
+		{Message: "ExceptionGroup: unhandled errors in a TaskGroup (1 sub-exception)"},
+		{Message: "[XPASS(strict)] known to fail"},
+		{Type: "MaxTurnsExceeded", Message: "gave up"},
 		{Message: "app.agent.GaveUp: no"},
 		{Message: "StopIteration", Body: "E   StopIteration\n\ntests/test_a.py:9: StopIteration"},
 		{Body: "Error: no output\n    at run (/app/a.js:1:2)"},
