@@ -3,10 +3,16 @@ package junitinput
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
 
+	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/result"
 )
 
 // A Command is the user's command and the reports that it writes.
@@ -20,5 +26,109 @@ type Command struct {
 
 // Run files the command's tests in launch, and closes it.
 func Run(ctx context.Context, launch *ledger.Launch, command Command) error {
-	return errors.ErrUnsupported
+	// Each round answers for its own exit status.
+	defer launch.Close(0)
+	suite := newSuite(launch)
+	for {
+		complete, err := command.runRound(ctx, suite)
+		if err != nil || !complete || len(suite.owed()) == 0 || !sleep(ctx, suite.wait()) {
+			return err
+		}
+	}
+}
+
+// runRound runs the command once, and reports whether all of its results were read.
+func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err error) {
+	before, err := findReports(c.Dir, c.Glob)
+	if err != nil || !sleep(ctx, before.untilDistinct()) {
+		return false, err
+	}
+	env := withSelection(c.Env, suite.selection()).With(note.AttemptVariable, strconv.Itoa(suite.round+1))
+	status, stderr, err := c.Spawn(ctx, env)
+	if err != nil {
+		return false, err
+	}
+	after, err := findReports(c.Dir, c.Glob)
+	if err != nil {
+		return false, err
+	}
+	fresh, stale := after.since(before)
+	report, unread := read(ctx, c.Dir, fresh)
+	suite.file(report.Cases)
+	select {
+	case <-ctx.Done():
+		// Whoever stopped the run has recorded why, and that explains what is missing.
+		return false, nil
+	default:
+	}
+	if len(report.Cases) == 0 && len(unread) == 0 {
+		unread = append(unread, c.nothingReported(suite.round, status, fresh, stale))
+	}
+	for _, problem := range unread {
+		problem.Output = stderr
+		suite.launch.Problem(problem)
+	}
+	for _, problem := range report.Problems {
+		suite.launch.Problem(problem)
+	}
+	if len(unread) > 0 {
+		return false, nil
+	}
+	if len(stale) > 0 && suite.round == 1 {
+		suite.launch.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", c.Glob, listed(stale.names(c.Dir))))
+	}
+	if message := unexplained(status, report); message != "" {
+		suite.launch.Problem(result.Problem{Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.round, message)})
+	}
+	return true, nil
+}
+
+func (c Command) nothingReported(round, status int, fresh, stale reportFiles) result.Problem {
+	var why string
+	switch {
+	case len(fresh) > 0:
+		why = "there is no testcase in " + listed(fresh.names(c.Dir))
+	case len(stale) > 0:
+		why = fmt.Sprintf("it wrote no report; %s is from before it started", listed(stale.names(c.Dir)))
+	default:
+		why = fmt.Sprintf("it wrote no report that matches junit-input %q, which is relative to the working directory", c.Glob)
+	}
+	return result.Problem{Kind: result.NotRun, Message: fmt.Sprintf("on run %d the command exited with status %d, and %s", round, status, why)}
+}
+
+// unexplained describes an exit status that the round's own report does not account for.
+func unexplained(status int, report junit.Report) string {
+	// A shell gives 128 plus the signal's number. Mocha exits with its count of failures.
+	const firstSignal, lastSignal = 129, 159
+	red := 0
+	for _, c := range report.Cases {
+		if c.Status.Red() {
+			red++
+		}
+	}
+	switch {
+	case status >= firstSignal && status <= lastSignal && status != red:
+		return fmt.Sprintf("was ended by a signal (status %d), so its report may lack tests", status)
+	case status != 0 && red == 0 && len(report.Problems) == 0:
+		return fmt.Sprintf("exited with status %d, and no failed test explains that", status)
+	}
+	return ""
+}
+
+// listed names the first few items.
+func listed(items []string) string {
+	const shown = 3
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	}
+	return strings.Join(items, ", ")
+}
+
+// sleep reports whether the run is still going after the wait.
+func sleep(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+	case <-time.After(wait):
+	}
+	return ctx.Err() == nil
 }
