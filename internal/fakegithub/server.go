@@ -32,6 +32,7 @@ type Server struct {
 	pulls    map[int]PullRequest
 	comments []Comment
 	lastID   int64
+	git      repository
 	faults   []*Fault
 	requests []string
 }
@@ -46,11 +47,14 @@ func Start(t testing.TB) *Server {
 		mux:    http.NewServeMux(),
 		logins: map[string]string{Token: ActionsBot},
 		pulls:  map[int]PullRequest{},
+		git:    newRepository(),
 		lastID: 1 << 32, // real IDs no longer fit in 32 bits
 	}
 	s.routeIdentity()
 	s.routePulls()
 	s.routeComments()
+	s.routeGit()
+	s.routeContents()
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("fake GitHub: no endpoint for %s %s", r.Method, r.RequestURI)
 		refuse(http.StatusNotFound, "Not Found").write(w)
@@ -95,7 +99,7 @@ type request struct {
 
 type reply struct {
 	status int
-	body   any // written as JSON unless nil
+	body   any // written as JSON, unless nil or a []byte
 	header map[string]string
 }
 
@@ -140,7 +144,9 @@ func (r reply) write(w http.ResponseWriter) {
 		w.Header().Set(name, value)
 	}
 	w.WriteHeader(r.status)
-	if r.body != nil {
+	if raw, ok := r.body.([]byte); ok {
+		_, _ = w.Write(raw)
+	} else if r.body != nil {
 		_ = json.NewEncoder(w).Encode(r.body) // the client may have gone
 	}
 }

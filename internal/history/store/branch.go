@@ -1,14 +1,39 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
+	"math/rand/v2"
+	"net/http"
+	"regexp"
+	"time"
 
 	"github.com/google/go-github/v60/github"
+
+	"github.com/org/llm-e2e-action/internal/githubapi"
 )
 
-// Branch is a [Store] on an orphan branch of a repository.
+const (
+	updateBound  = 3 * time.Minute
+	maxRaces     = 30
+	firstBackoff = 200 * time.Millisecond
+	maxBackoff   = 8 * time.Second
+	// A lost race moves the branch, though GitHub may take a moment to show it.
+	// So many refusals with no movement have another cause, such as a ruleset.
+	maxStalls = 5
+)
+
+// Branch is a [Store] in the file history.json on a branch of a repository. It
+// starts the branch, if need be, with no parent and no other file.
+//
+// Each write names what it replaces, or says that there is nothing, and GitHub
+// refuses it if that is untrue. So neither a race nor a 404 that hides a file
+// from the token can overwrite what was not read.
 type Branch struct {
+	// Client comes from [githubapi.NewClient].
 	Client            *github.Client
 	Owner, Repo, Name string
 }
@@ -16,9 +41,108 @@ type Branch struct {
 func (b Branch) String() string { return "the branch " + b.Name }
 
 // Load implements [Store].
-func (b Branch) Load(ctx context.Context) ([]byte, error) { return nil, errors.ErrUnsupported }
+func (b Branch) Load(ctx context.Context) ([]byte, error) {
+	if err := b.checkName(); err != nil {
+		return nil, err
+	}
+	var seen snapshot
+	err := githubapi.Retry(ctx, func(ctx context.Context) (err error) {
+		seen, err = b.read(ctx)
+		return err
+	})
+	switch {
+	case err != nil:
+		return nil, explain(err, "contents: read")
+	case seen.blob == "":
+		return nil, fmt.Errorf("%s: %w, or the token cannot see it", branchFile, fs.ErrNotExist)
+	}
+	return seen.data, nil
+}
 
 // Update implements [Store].
 func (b Branch) Update(ctx context.Context, change func(old []byte) ([]byte, error)) error {
-	return errors.ErrUnsupported
+	if err := b.checkName(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, updateBound)
+	defer cancel()
+	previous, stalls := "", 0
+	for race, backoff := 1, firstBackoff; ; race, backoff = race+1, min(2*backoff, maxBackoff) {
+		commit, err := b.swap(ctx, change)
+		if !mayBeLostRace(err) {
+			return explain(err, "contents: write")
+		}
+		if commit != previous {
+			previous, stalls = commit, 0
+		}
+		if stalls++; stalls == maxStalls {
+			return explain(err, "contents: write")
+		}
+		if race == maxRaces {
+			return fmt.Errorf("other runs wrote to it first, %d times in a row", maxRaces)
+		}
+		select {
+		case <-time.After(backoff/4 + rand.N(backoff)):
+		case <-ctx.Done():
+			return fmt.Errorf("gave up while other runs were writing to it: %w", ctx.Err())
+		}
+	}
+}
+
+// swap is one compare-and-swap. It returns the commit that it started from.
+func (b Branch) swap(ctx context.Context, change func(old []byte) ([]byte, error)) (string, error) {
+	var seen snapshot
+	err := githubapi.Retry(ctx, func(ctx context.Context) (err error) {
+		if seen, err = b.read(ctx); err != nil {
+			return err
+		}
+		data, err := change(bytes.Clone(seen.data))
+		switch {
+		case err != nil:
+			return err
+		case seen.commit == "":
+			return b.create(ctx, data)
+		case seen.blob != "" && bytes.Equal(data, seen.data):
+			// The last try went through, and only its reply was lost.
+			return nil
+		}
+		return b.replace(ctx, seen, data)
+	})
+	return seen.commit, err
+}
+
+// mayBeLostRace accepts both statuses that GitHub lists for a conflict, and the
+// 404 for a branch that was deleted since it was read.
+func mayBeLostRace(err error) bool {
+	code, _ := githubapi.Status(err)
+	return code == http.StatusConflict || code == http.StatusUnprocessableEntity || code == http.StatusNotFound
+}
+
+// explain puts a refusal by GitHub in the user's terms, and leaves any other error as it is.
+func explain(err error, permission string) error {
+	code, message := githubapi.Status(err)
+	var advice string
+	switch {
+	case code == 0:
+		return err
+	case githubapi.RateLimited(err):
+		advice = "; the token is over its rate limit"
+	case code == http.StatusUnauthorized:
+		advice = "; check github-token"
+	case code == http.StatusForbidden, code == http.StatusNotFound:
+		advice = fmt.Sprintf("; give the job the permission `%s`", permission)
+	case mayBeLostRace(err):
+		advice = "; check that no ruleset or branch protection covers the branch"
+	}
+	return fmt.Errorf("GitHub answered %d %q%s", code, message, advice)
+}
+
+// What git forbids in the name of a branch. The name is also part of a URL's path.
+var badBranchName = regexp.MustCompile(`^$|^@$|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[/.-]|/\.|[/.]$|\.lock(/|$)`)
+
+func (b Branch) checkName() error {
+	if badBranchName.MatchString(b.Name) {
+		return errors.New("git allows no branch of that name; use one such as llm-e2e-history")
+	}
+	return nil
 }

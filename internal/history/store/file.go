@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -23,7 +24,8 @@ type Store interface {
 	// Load returns an error that is [fs.ErrNotExist] if nothing is stored yet.
 	Load(ctx context.Context) ([]byte, error)
 	// Update replaces the content with what change makes of it, which is nil at
-	// first. change may be called several times; if it fails, nothing is written.
+	// first. If change fails, nothing is written. It may be called several times,
+	// even on its own result, which it must then leave as it is.
 	Update(ctx context.Context, change func(old []byte) ([]byte, error)) error
 }
 
@@ -47,6 +49,7 @@ func (f File) Update(ctx context.Context, change func(old []byte) ([]byte, error
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	defer lock.Close()
+	f.removeLeftovers()
 	old, err := f.Load(ctx)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -60,3 +63,17 @@ func (f File) Update(ctx context.Context, change func(old []byte) ([]byte, error
 		return err
 	})
 }
+
+// removeLeftovers deletes the temporary files of a [files.Write] that was
+// killed. The caller holds the lock, so none of them is in use.
+func (f File) removeLeftovers() {
+	dir, name := filepath.Dir(string(f)), filepath.Base(string(f))
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if match := temporaryName.FindStringSubmatch(entry.Name()); match != nil && match[1] == name {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}
+
+var temporaryName = regexp.MustCompile(`^\.(.+)\.[A-Z2-7]{26,}\.tmp$`)
