@@ -91,4 +91,6 @@ function listenToClients(testProcess) {
   Object.defineProperty(testProcess, Symbol.for("llm-e2e.report"), { value, configurable: true });
 }
 
-module.exports = { Attempt, currentAttempt, listenToClients };
+exports.Attempt = Attempt;
+exports.currentAttempt = currentAttempt;
+exports.listenToClients = listenToClients;

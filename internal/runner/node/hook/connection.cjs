@@ -77,4 +77,4 @@ class Connection {
   }
 }
 
-module.exports = { Connection };
+exports.Connection = Connection;

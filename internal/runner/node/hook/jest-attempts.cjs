@@ -29,6 +29,8 @@ class Attempts {
   #heldBack = new Map();
   /** @type {any[]} */
   #green = [];
+  /** Whether a body that started early may have run since the last test ended. */
+  #crowded = false;
 
   /**
    * @param {import("./plan.cjs").Plan} plan
@@ -76,6 +78,7 @@ class Attempts {
         ...thrown.flatMap((entry) => this.#thrownFailures(entry, attempt)),
         ...test.errors.slice(thrown.length).flatMap((/** @type {any} */ error) => this.#countedFailures(error, attempt)),
       ];
+      this.#crowded = [...this.#early.values()].some((each) => each.attempt?.seconds === undefined);
       return { failures: found, skipped: test.status !== "done" };
     });
 
@@ -102,6 +105,7 @@ class Attempts {
     /** @type {{attempt?: Attempt, body: Function}} */
     const early = { body: test.fn };
     this.#early.set(test, early);
+    this.#crowded = true;
     test.fn = async () => {
       const own = currentAttempt();
       const attempt = own && own.test === test ? own : (early.attempt = this.#plan.begin(test));
@@ -145,7 +149,7 @@ class Attempts {
    * @returns {Failure[]}
    */
   #countedFailures(error, attempt) {
-    const alone = !(/** @type {any} */ (attempt.test).concurrent) && [...this.#early.keys()].every((test) => !this.#plan.owes(test));
+    const alone = !(/** @type {any} */ (attempt.test).concurrent) && !this.#crowded;
     const own = this.#heldBack.has(error) ? this.#heldBack.get(error) === attempt : alone;
     if (!own) return stray(error);
     return failures(error).map((failure) => ({ ...failure, exception: { ...failure.exception, assertion: true } }));
@@ -158,7 +162,7 @@ class Attempts {
  */
 function stray(error) {
   return failures(error).map(({ exception, stack }) =>
-    ({ ...stated("unknown", "stray_error", `an error that may come from a hook or another test: ${exception.message}`), stack }));
+    ({ ...stated("setup", "stray_error", `an error that may come from a hook or another test: ${exception.message}`), stack }));
 }
 
 /** @param {Attempt} attempt */

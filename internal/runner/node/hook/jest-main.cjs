@@ -17,8 +17,11 @@ function hookMain(launch) {
   const wrapper = `scheduleTests(tests, watcher) { return ${hook}(this, tests, () => this.llmE2ESchedule(tests, watcher)); }`;
   editReads({
     files: /\/(@jest\/core\/build\/index|build\/TestScheduler)\.js$/,
-    change: (source) =>
-      source.includes(schedule) ? source.replace(schedule, `${wrapper} async llmE2ESchedule(tests, watcher) {`) : undefined,
+    change(source) {
+      if (source.includes(schedule)) return source.replace(schedule, `${wrapper} async llmE2ESchedule(tests, watcher) {`);
+      if (source.includes("class TestScheduler ")) launch.problem("setup", `llm-e2e cannot follow this version of jest; ${junitAdvice}`);
+      return undefined;
+    },
   });
   // With --runInBand, or few files, the tests run in this process.
   hookTests(launch);

@@ -109,4 +109,5 @@ class Launch {
   }
 }
 
-module.exports = { Launch, junitAdvice };
+exports.Launch = Launch;
+exports.junitAdvice = junitAdvice;

@@ -23,6 +23,8 @@ const { setTimeout } = require("node:timers");
 const longestAnswer = 21_000;
 
 class Plan {
+  /** @type {import("./launch.cjs").Launch} */
+  launch;
   /** @type {Map<object, Found & {id: {suite: string, name: string}}>} */
   #unfiled = new Map();
   /** Tests that belong to other shards. @type {object[]} */
@@ -157,4 +159,6 @@ const isGreen = (status) => status === "passed" || status === "flaky";
 /** @param {string | undefined} status */
 const isRed = (status) => status === "failed" || status === "errored";
 
-module.exports = { Plan, isGreen, isRed };
+exports.Plan = Plan;
+exports.isGreen = isGreen;
+exports.isRed = isRed;

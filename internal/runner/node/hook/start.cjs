@@ -16,7 +16,7 @@ const { Launch, junitAdvice } = require("./launch.cjs");
  */
 
 const preload = path.join(__dirname, "preload.cjs");
-const workerEntry = /[\\/](tinypool[\\/]dist[\\/]entry|dist[\\/]workers|jest-worker[\\/]build([\\/]workers)?)[\\/]\w+\.js$/;
+const workerEntry = /\/(tinypool\/dist\/entry\/\w+|dist\/workers\/(forks|threads|vmForks|vmThreads)|jest-worker\/build\/(workers\/)?\w+Child)\.js$/;
 
 /** @type {Record<string, () => Framework>} */
 const frameworks = {
@@ -100,7 +100,7 @@ function unhook() {
  */
 function hookWorkers(launch) {
   /** @type {(entry: unknown, options: any) => any} */
-  const hooked = (entry, options) => !workerEntry.test(path.normalize(String(entry))) ? options : {
+  const hooked = (entry, options) => !workerEntry.test(path.normalize(String(entry)).replaceAll(path.sep, "/")) ? options : {
     ...options,
     execArgv: [...(options?.execArgv ?? process.execArgv), "--require", preload],
     env: { ...(options?.env ?? process.env), LLM_E2E_WORKER: JSON.stringify(launch.shared) },

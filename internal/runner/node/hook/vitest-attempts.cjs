@@ -68,11 +68,8 @@ class Attempts {
       },
 
       // vitest credits a global expect.soft to the test that started last. That
-      // test's retry would clear a failure of the concurrent test beside it.
-      getCurrentTest: () => {
-        const attempt = currentAttempt();
-        return attempt && attempt.seconds === undefined ? attempt.test : inner.getCurrentTest();
-      },
+      // test's retry would clear a failure of a concurrent or an earlier test.
+      getCurrentTest: () => currentAttempt()?.test ?? inner.getCurrentTest(),
     };
   }
 

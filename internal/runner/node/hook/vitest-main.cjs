@@ -58,9 +58,10 @@ function conclude(launch, vitest) {
     // Type tests run in tsc. The exit status speaks for them.
     if (!file.meta?.typecheck) launch.demand({ path: file.filepath, project: file.projectName ?? "" });
   }
-  if (vitest.config.dangerouslyIgnoreUnhandledErrors) return;
   for (const error of vitest.state.getUnhandledErrors()) {
-    report(launch, error?.VITEST_TEST_PATH ? "unknown" : "crash", "unhandled error", error);
+    // One that names no test file comes from the pool, and a file may not have run.
+    if (!error?.VITEST_TEST_PATH) report(launch, "crash", "unhandled error", error);
+    else if (!vitest.config.dangerouslyIgnoreUnhandledErrors) report(launch, "unknown", "unhandled error", error);
   }
 }
 
