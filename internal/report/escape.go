@@ -14,6 +14,9 @@ import (
 // code is s as a code span of one line, cut to about limit bytes.
 func code(s string, limit int) string { return span(line(s, limit)) }
 
+// Cell is untrusted text as a code span for a cell of a table, cut to about limit bytes.
+func Cell(s string, limit int) string { return keepInCell(code(s, limit)) }
+
 func span(oneLine string) string {
 	if oneLine == "" {
 		return ""
@@ -108,11 +111,14 @@ func prose(s string, limit int) string {
 	return strings.Join(parts, " ")
 }
 
-// row joins cells into a line of a table. A pipe splits a cell even inside a code span.
+// keepInCell escapes pipes, which split a cell even inside a code span.
+func keepInCell(markdown string) string { return strings.ReplaceAll(markdown, "|", `\|`) }
+
+// row joins cells into a line of a table.
 func row(cells ...string) string {
 	var out strings.Builder
 	for _, cell := range cells {
-		out.WriteString("| " + strings.ReplaceAll(cell, "|", `\|`) + " ")
+		out.WriteString("| " + keepInCell(cell) + " ")
 	}
 	return out.String() + "|\n"
 }

@@ -1,0 +1,66 @@
+package dashboard
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// nameLimit is the most bytes shown of a name.
+const nameLimit = 200
+
+// name fits untrusted text on one line. The template escapes it.
+func name(s string) string { return text.Clip(text.OneLine(text.Clip(s, 16*nameLimit)), nameLimit) }
+
+// thousands writes a count as 12,345.
+func thousands(n int) string {
+	digits := strconv.Itoa(n)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// compact writes an amount as 950, 12.5k or 3.2M.
+func compact(amount float64) string {
+	switch {
+	case amount >= 999_950:
+		return fmt.Sprintf("%gM", math.Round(amount/1e5)/10)
+	case amount >= 999.5:
+		return fmt.Sprintf("%gk", math.Round(amount/100)/10)
+	}
+	return fmt.Sprintf("%.0f", amount)
+}
+
+// roundSeconds is [text.Seconds] without the zeros that clutter an axis.
+func roundSeconds(seconds float64) string {
+	if seconds == 0 {
+		return "0"
+	}
+	return strings.NewReplacer(" 0s", "", " 0m", "", ".0s", "s").Replace(text.Seconds(seconds))
+}
+
+func outOf(part, whole int) string { return thousands(part) + " of " + thousands(whole) }
+
+func countAndShare(part, whole int) string {
+	return thousands(part) + " · " + text.Percent(share(part, whole))
+}
+
+// interval rounds outwards, so that it never claims more than the record does.
+func interval(record estimate.Record) string {
+	const floatNoise = 1e-9
+	low, high := record.Interval()
+	return fmt.Sprintf("%.0f–%.0f%%", math.Floor(100*low+floatNoise), math.Ceil(100*high-floatNoise))
+}
+
+// period names the n latest runs.
+func period(n int) string {
+	if n == 1 {
+		return "the only run"
+	}
+	return fmt.Sprintf("the last %d runs", n)
+}
