@@ -48,7 +48,7 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
     hooks.remove()
     # A script may call pytest.main several times.
     config.add_cleanup(hooks.restore)
-    if min(sys.version_info[:2], (3, 9)) != (3, 9) or int(pytest.__version__.split(".")[0]) < 8:
+    if sys.hexversion < 0x03090000 or int(pytest.__version__.split(".")[0]) < 8:
         sys.stderr.write(
             "llm-e2e: these tests are neither retried nor recorded: that takes Python 3.9 and pytest 8, "
             "or later. Upgrade, or use junit-input.\n"

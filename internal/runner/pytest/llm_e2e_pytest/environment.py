@@ -15,6 +15,8 @@ ATTEMPT = "LLM_E2E_ATTEMPT"
 HOOKS = "LLM_E2E_HOOKS"
 PLUGINS = "PYTEST_PLUGINS"
 
+_PACKAGE = __name__.rpartition(".")[0]
+
 
 class Hooks:
     """The entries that `llm-e2e run` put in the environment, for every framework."""
@@ -46,8 +48,8 @@ class Hooks:
 
     def for_worker(self) -> dict[str, str]:
         """Return the variables that load the plugin in a process that shares our `sys.path`."""
-        hook = {"variable": PLUGINS, "value": __package__, "separator": ","}
-        plugins = ",".join(filter(None, [__package__, os.environ.get(PLUGINS)]))
+        hook = {"variable": PLUGINS, "value": _PACKAGE, "separator": ","}
+        plugins = ",".join(filter(None, [_PACKAGE, os.environ.get(PLUGINS)]))
         return {ADDRESS: self.address, HOOKS: json.dumps([hook]), PLUGINS: plugins}
 
 

@@ -15,12 +15,12 @@ _EVIDENCE = "llm_e2e_evidence"
 _MOST_EXCEPTIONS = 100
 
 
-def attach_evidence(report: pytest.TestReport, error: BaseException, item: pytest.Item, sheet: Sheet) -> None:
-    """Keep on a failed report what only its exception can tell."""
+def attach_evidence(report: pytest.TestReport, errors: list[BaseException], item: pytest.Item, sheet: Sheet) -> None:
+    """Keep on a failed report what only its exceptions can tell."""
     evidence = {
-        "raised": raised.describe(error, str(report.when)),
-        "line": raised.locate(error, str(item.path)),
-        "of_lane": any(lane.error is error for lane in sheet.lanes),
+        "raised": [each for error in errors for each in raised.describe(error, str(report.when))],
+        "line": raised.locate(errors[0], str(item.path)),
+        "of_lane": all(any(lane.error is error for lane in sheet.lanes) for error in errors),
     }
     setattr(report, _EVIDENCE, evidence)
 
@@ -28,10 +28,13 @@ def attach_evidence(report: pytest.TestReport, error: BaseException, item: pytes
 class Execution:
     """The reports of one execution, which pytest is shown only if they give the test its result."""
 
-    def __init__(self, at_once: int = 1) -> None:
+    def __init__(self, at_once: int = 1, earlier: Execution | None = None) -> None:
         self.sheet = Sheet(at_once)
         self.reports: list[pytest.TestReport] = []
         self._failures: list[tuple[pytest.TestReport, Message]] = []
+        # The subtests that have failed, in this execution or an earlier one.
+        self._failed_subtests: set[str | None] = set(earlier._failed_subtests) if earlier else set()
+        self._skipped_a_failure = False
 
     def add(self, report: pytest.TestReport) -> None:
         """Take the next report of a phase or of a subtest."""
@@ -39,23 +42,28 @@ class Execution:
         evidence = vars(report).pop(_EVIDENCE, None)
         if report.failed:
             self._failures.append((report, evidence or {"raised": raised.describe_report(report)}))
+        if _is_subtest(report):
+            if report.failed:
+                self._failed_subtests.add(report.head_line)
+            elif report.skipped and report.head_line in self._failed_subtests:
+                self._skipped_a_failure = True
 
     @property
     def outcome(self) -> str:
-        """Is passed, skipped or failed. A pass takes a call that passed: a skipped subtest is no skip."""
+        """Is passed, skipped or failed. To skip a subtest that had failed is no pass."""
         if self._failures:
             return "failed"
         call = self._call()
-        return "passed" if call and call.passed else "skipped"
+        return "passed" if call and call.passed and not self._skipped_a_failure else "skipped"
 
     def _call(self) -> pytest.TestReport | None:
-        calls = [report for report in self.reports if report.when == "call" and not hasattr(report, "context")]
+        calls = [report for report in self.reports if report.when == "call" and not _is_subtest(report)]
         return calls[-1] if calls else None
 
     def filings(self, path: str) -> list[Message]:
         """Return what to file: one attempt, or one for each lane. Path is the test's file."""
         if not self.sheet.lanes:
-            seconds = sum(report.duration for report in self.reports if not hasattr(report, "context"))
+            seconds = sum(report.duration for report in self.reports if not _is_subtest(report))
             filing = self._filing(self.sheet, self.outcome, seconds)
             self._add_failures(filing, path, self._failures)
             return [filing]
@@ -110,6 +118,10 @@ class Execution:
         else:
             report.outcome = "failed"
             report.longrepr = "llm-e2e: this test's attempts, taken together, did not pass; see its report"
+
+
+def _is_subtest(report: pytest.TestReport) -> bool:
+    return type(report).__name__.lower() == "subtestreport"
 
 
 def skip_reason(report: pytest.TestReport | pytest.CollectReport) -> str:

@@ -23,7 +23,7 @@ class Link:
 
     def __init__(self, address: str, launch: int | None = None) -> None:
         """Open a new launch, or join the one given."""
-        self.lost = False
+        self._why_lost = ""
         self._socket = socket.socket()
         self._replies = self._socket.makefile("rb")
         token, _, place = address.partition("@")
@@ -40,7 +40,7 @@ class Link:
 
     def call(self, op: str, **arguments: object) -> Message:
         """Send one request and return its reply."""
-        if self.lost:
+        if self._why_lost:
             return {}
         try:
             self._socket.sendall(dumps({"op": op, **arguments}).encode() + b"\n")
@@ -66,15 +66,14 @@ class Link:
         self.call("warn", warning=warning)
 
     def _lose(self, reason: object) -> None:
-        self.lost = True
-        self._reason = reason
+        self._why_lost = str(reason) or repr(reason)
 
     def hang_up(self) -> None:
         """End the connection, and say so if it had been lost. Call it when no output is being captured."""
         self._replies.close()
         self._socket.close()
-        if self.lost:
+        if self._why_lost:
             sys.stderr.write(
-                f"llm-e2e: lost contact with llm-e2e run ({self._reason}); "
+                f"llm-e2e: lost contact with llm-e2e run ({self._why_lost}); "
                 "nothing was retried after that, and this run cannot pass\n"
             )

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from os import getpid
 from types import MethodType
 from typing import Any
 
@@ -55,11 +56,11 @@ def forget_failed_subtests(item: pytest.Item) -> None:
 def wider_scopes_kept(item: pytest.Item) -> Iterator[None]:
     """Limit teardown to the item's own fixtures: only afterwards is it known whether it runs again."""
     state: Any = item.session._setupstate
-    tear_down, process = state.teardown_exact, os.getpid()
+    tear_down, process = state.teardown_exact, getpid()
 
     def tear_down_item(nextitem: pytest.Item | None) -> None:
         # A forked child ends with its test, so nothing else would finish its fixtures.
-        tear_down(item.parent if os.getpid() == process else nextitem)
+        tear_down(item.parent if getpid() == process else nextitem)
 
     state.teardown_exact = tear_down_item
     try:

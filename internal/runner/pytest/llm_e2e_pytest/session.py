@@ -101,7 +101,10 @@ class Tests:
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        original = call.excinfo
         report = yield
-        if report.failed and call.excinfo and self._trial:
-            attach_evidence(report, call.excinfo.value, item, self._trial.execution.sheet)
+        # A plugin for soft assertions may put its AssertionError in the place of a system error.
+        errors = {id(info.value): info.value for info in (original, call.excinfo) if info}
+        if report.failed and errors and self._trial:
+            attach_evidence(report, list(errors.values()), item, self._trial.execution.sheet)
         return report

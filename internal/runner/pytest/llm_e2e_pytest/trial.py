@@ -46,7 +46,7 @@ class Trial:
         if self._attempts:
             sleep(self._grant.get("wait_seconds", 0))
             self._start.restore()
-            self.execution, self._is_filed = Execution(self._grant.get("at_once", 1)), False
+            self.execution, self._is_filed = Execution(self._grant.get("at_once", 1), self.execution), False
         self._link.call("begin", test=self._test)
         os.environ[ATTEMPT] = str(self._attempts + 1)
         self.execution.sheet.wishes.update(self._wishes)
