@@ -210,6 +210,6 @@ func isApology(lower string) bool {
 
 // isOutageNotice finds one short line that says that a service is down, and to come back later.
 func isOutageNotice(lower string) bool {
-	return weight(lower) <= 150 && !strings.Contains(lower, "\n") && !strings.HasPrefix(lower, "if ") &&
+	return weight(lower) <= 150 && !strings.Contains(lower, "\n") && !strings.HasPrefix(lower, "if ") && !strings.HasSuffix(lower, "?") &&
 		containsOne(lower, laterWords) && containsOne(lower, outageWords)
 }

@@ -7,8 +7,8 @@ var (
 	// errorLabel is how programs introduce an error: a class, a log level or a status.
 	errorLabel = lazy(`^(?:(?:Uncaught |Unhandled )?[\w.$]*(?:Error|Exception)(?: ?\[\w+\])?\*{0,2}(?::|\((?:['"]|\w+=))|[\w.]+\.\w+(?:Error|Exception)$|\w+(?:\.\w+)+(?:Timeout|Exceeded|Exhausted|Unavailable): |Exception in thread |` +
 		`\[(?:Errno -?\d+|WinError \d+|\w+ Error)\]|An error occurred \(\w+\)|` +
-		`(?i:\[(?:error|fatal|exception|critical)\]|(?:(?:api|http|llm|model|server|internal|system|runtime|fatal|unexpected|unknown|connection|network|request|provider|tool|rpc|unhandled) )*(?:error|exception)(?: code| \d{3})?\*{0,2}:|` +
-		`(?:panic|fatal|err): |http error \d{3}|error (?:code|status)[ :]+\d{3}|error, status code|error (?:\w+ing|while|during|from|in \w+(?:_\w+|\(\)))\b[^:.\n]{0,50}: |` +
+		`(?i:\[(?:error|fatal|exception|critical)\]|(?:(?:api|http|llm|model|server|internal|system|runtime|fatal|unexpected|unknown|connection|network|request|provider|tool|rpc|unhandled) )*(?:error|exception)(?: code| \d{3,4})?\*{0,2}:|` +
+		`(?-i:panic|PANIC|fatal|FATAL|err): |http error \d{3}|error (?:code|status)[ :]+\d{3}|error, status code|error (?:\w+ing |while |during |from |in (?:tool|\w+(?:_\w+|\(\))))[^:.\n]{0,50}: |` +
 		`(?:fehler|erreur|errore|erro|fout|błąd|chyba|hata|lỗi|kesalahan|ошибка|помилка|خطأ|त्रुटि|오류|エラー|错误|錯誤) ?[:：]))`)
 
 	// failedCall is a label such as "LLM call failed", whatever follows it.
@@ -17,12 +17,14 @@ var (
 	// faultOpening is lower-case text that is an error whatever follows it.
 	faultOpening = lazy(`^(?:(?:http(?:/[\d.]+)? )?[45]\d\d:? (?:- )?(?:[{<]|\[\{|status code|(?:client|server) error|(?:` + statusReasons + `)(?:$|[.:\n]| ?[{(])|` +
 		`.{0,30}(?:api[ -]key|rate limit|quota|credit balance|overloaded|server had an error|maximum context|does not exist))|` +
+		`(?:4(?:0[0-48]|13|2[29])|5(?:0[0-4]|29)) (?:invalid|insufficient|missing|unsupported|unknown|unrecognized|prompt is|model\b|messages[.:]|\w+_\w+|.{0,60}not (?:supported|allowed|authorized))|` +
+		`exception \w+error: |(?:unhandled (?:promise )?rejection|authentication failed|stream error|context (?:length|window) exceeded): |(?:content|response|prompt) (?:was )?blocked (?:by|due to) |(?:read|write|connect) e(?:conn|pipe|timedout)|` +
 		`(?:request failed with|unexpected|got|received) status(?: code)?:? [45]\d\d|rate limit (?:reached|exceeded)(?: for |[.,:])|you exceeded your current quota|your credit balance is too low|` +
 		`(?:incorrect|invalid|missing) (?:x-)?api[ -]key(?: provided|[.:])|api key not valid|this model's maximum context length|prompt is too long: |` +
 		`(?:the )?(?:server|model|engine|service) (?:is )?(?:currently |temporarily )?(?:busy|overloaded|unavailable)(?:[.,]| with other)|the server had an error|` +
 		`(?:the )?model \S+ (?:not found|does not exist)|model requires more system memory|\w+ runner process (?:has terminated|no longer)|number of \w+(?: tokens)? has exceeded your|` +
 		`resource has been exhausted|upstream connect error|agent stopped due to|recursion limit of \d|sorry, need more steps|(?:the )?response was (?:filtered|blocked) due to|` +
-		`could not parse llm output|(?:failed|unable) to (?:connect to|fetch|parse|generate|get|load|call|process|reach)\b[^.\n]*(?:$|\.$|: |\. please)|cannot read propert(?:y|ies) |unexpected token .{1,3}(?:,| in json)|` +
+		`could not parse llm output|(?:failed|unable) to (?:connect to|fetch|parse|generate|get|load|call|process|reach)(?: [^\s:]+){0,4}?(?:$|[.:] )|cannot read propert(?:y|ies) |unexpected token .{1,3}(?:,| in json)|` +
 		`expecting (?:value|property name|'.' delimiter).*: line \d|unterminated string (?:starting at|in json)|invalid character '.+' |\d+ validation errors? for |max retries exceeded|invalid literal for |json: |runtime error: |` +
 		`cuda (?:out of memory|error)|strconv\.\w+: |(?:open|read|stat) \S+: (?:no such file|permission denied)|unsupported operand type|can only concatenate |interface conversion: |` +
 		`(?:get|post) "\S+": |request too large for |the \w+ environment variable is missing|the api_key client option|could not resolve authentication|candidate was blocked|` +
@@ -30,9 +32,10 @@ var (
 
 	// wholeFault is lower-case text that is an error when nothing but advice follows it.
 	wholeFault = lazy(`^(?:(?:the |your )?(?:request|connection|operation|read|stream|socket)(?: was| has)? (?:timed out|timeout|error|failed|refused|reset(?: by peer)?|closed|aborted)(?: due to timeout| after \d+ ?\w+)?|` +
+		`invalid url|invalid or incomplete response|upstream request timeout|exit status \d+|signal: \w+|\[no response\]|promise \{ <pending> \}|(?:answer|response|reply): undefined|` +
 		`this operation was aborted|timed out|fetch failed|network error|socket hang up|context (?:deadline exceeded|canceled)|unexpected (?:eof|end of json input)|remote end closed connection without response|` +
 		`internal (?:server )?error|bad gateway|gateway time-?out|service (?:temporarily )?unavailable|too many requests|unauthorized|overloaded|(?:rate limit|quota) exceeded|(?:invalid|incorrect|missing) (?:x-)?api[ -]key|no healthy upstream|` +
-		`(?:list|string|tuple) index out of range|null pointer(?: dereference| exception)?|undefined (?:variable|method) \S+|(?:integer |float )?division by zero|assignment to entry in nil map|out of memory|context (?:length|window) exceeded|api (?:error|request failed)|maximum (?:recursion depth|call stack size) exceeded|name '\w+' is not defined|\w+(?:\.\w+)+ is not a function|segmentation fault(?: \(core dumped\))?|no response (?:generated|received|from (?:the )?model)|` +
+		`(?:list|string|tuple) index out of range|null pointer(?: dereference| exception)?|undefined (?:variable|method) \S+|(?:integer |float )?division by zero|assignment to entry in nil map|out of memory|context (?:length|window) exceeded|api (?:error|request failed)|maximum (?:recursion depth|call stack size) exceeded|(?:name '\w+'|\w+) is not defined|\w+(?:\.\w+)+ is not a function|segmentation fault(?: \(core dumped\))?|no response (?:generated|received|from (?:the )?model)|` +
 		`e(?:conn(?:refused|reset)|notfound|timedout)\b.*)[.!]?(?: \(.*\)| please (?:try again|retry).*)?$`)
 )
 
@@ -57,7 +60,8 @@ var apologies = []string{
 	"something went wrong", "an error occurred", "an error has occurred", "an unexpected error", "an internal error", "an unknown error", "encountered an error", "ran into an error", "there was an error processing", "there was an error generating",
 	"couldn't process your request", "could not process your request", "unable to process your request", "couldn't generate a response", "experiencing technical difficulties", "having trouble connecting",
 	"ocurrió un error", "ha ocurrido un error", "se produjo un error", "se ha producido un error", "algo salió mal", "ocorreu um erro", "algo deu errado", "une erreur s'est produite", "une erreur est survenue",
-	"ein fehler ist aufgetreten", "es ist ein fehler aufgetreten", "etwas ist schiefgelaufen", "si è verificato un errore", "er is een fout opgetreden", "wystąpił błąd", "произошла ошибка", "что-то пошло не так", "сталася помилка",
+	"ein fehler ist aufgetreten", "es ist ein fehler aufgetreten", "etwas ist schiefgelaufen", "er is een fout opgetreden", "wystąpił błąd", "произошла ошибка", "что-то пошло не так", "сталася помилка",
+	"si è verificato un errore", //nolint:misspell // Italian.
 	"エラーが発生しました", "发生错误", "发生了错误", "出现错误", "出错了", "發生錯誤", "服务器繁忙", "系统繁忙", "오류가 발생했습니다", "حدث خطأ", "bir hata oluştu", "đã xảy ra lỗi", "terjadi kesalahan", "त्रुटि हुई", "เกิดข้อผิดพลาด",
 }
 
@@ -67,7 +71,7 @@ var sorryWords = []string{
 }
 
 var requestWords = []string{
-	"try again", "request", "response", "solicitud", "inténtalo", "de nuevo", "solicitação", "novamente", "demande", "réessayer", "anfrage", "erneut", "richiesta", "riprova", "запрос", "попробуйте", "再", "다시", "tekrar", "thử lại", "coba lagi",
+	"try again", "persists", "request", "response", "solicitud", "inténtalo", "de nuevo", "solicitação", "novamente", "demande", "réessayer", "anfrage", "erneut", "richiesta", "riprova", "запрос", "попробуйте", "再", "다시", "tekrar", "thử lại", "coba lagi",
 }
 
 var laterWords = []string{

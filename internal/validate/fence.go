@@ -74,10 +74,10 @@ func withoutCode(s string) string {
 	}
 	open := -1
 	for i := 0; i < len(prose); i++ {
-		switch {
-		case prose[i] == '\n':
+		switch prose[i] {
+		case '\n':
 			open = -1
-		case prose[i] == '`':
+		case '`':
 			from := i
 			for i+1 < len(prose) && prose[i+1] == '`' {
 				i++

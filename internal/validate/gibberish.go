@@ -26,6 +26,7 @@ func findGibberish(s string) error {
 	}{
 		{isBinary, "bytes that are not text"},
 		{isMojibake, "UTF-8 that was decoded as another encoding"},
+		{isQuestionMarks, "question marks for letters, as from a wrong encoding"},
 		{isOneUnit, "the same characters over and over"},
 		{isKeyboardMash, "keyboard mash"},
 		{isRandomLetters, "letters in an order that no language has"},
@@ -93,14 +94,19 @@ func misdecoded(s string, page *charmap.Charmap) bool {
 	return sequences >= 3 && 10*explained >= 7*foreign
 }
 
+func isQuestionMarks(s string) bool {
+	marks := strings.Count(s, "?")
+	return marks >= 8 && 3*marks >= 2*len(s)
+}
+
 // isOneUnit leaves out numbers, emoji and laughter in ideographs, where repeating means something.
 func isOneUnit(s string) bool {
 	if len(s) > 1000 || strings.ContainsFunc(s, func(r rune) bool { return unicode.IsDigit(r) || r > '…' && r != '。' }) {
 		return false
 	}
 	runes := []rune(strings.TrimSuffix(strings.ToLower(s), "."))
-	for period := 1; period <= 4; period++ {
-		if len(runes) >= 5*period && slices.Equal(runes[period:], runes[:len(runes)-period]) {
+	for period := 1; period <= 8; period++ {
+		if len(runes) >= max(5, period+3)*period && slices.Equal(runes[period:], runes[:len(runes)-period]) {
 			return true
 		}
 	}

@@ -69,6 +69,7 @@ var goodAnswers = []string{
 	"I'm sorry, your card was declined. Would you like to use the gift card instead?",
 	"404 Not Found is the status for a missing page.",
 	"Exceptions: the rule does not cover gifts.",
+	"Error handling: wrap the call in try.", "Panic: a sudden feeling of fear.", "There was an error with that ID. Could you check it and try again?",
 	"That is not quite right, try again!",
 	"Something went wrong in the third act of the play, when the hero forgot why he had come to the castle at all.",
 	"You will see this:\n```\nTraceback (most recent call last):\n  File \"a.py\", line 1\nKeyError: 'x'\n```\nUse dict.get.",
@@ -93,7 +94,7 @@ var goodAnswers = []string{
 var brokenAnswers = map[string][]string{
 	"not_empty": {"", " \n\t", "\u200b\ufeff", "\u3164", "...", `""`, "```\n```"},
 	"not_gibberish": {
-		"aaaaaaa", "........", "hjkljkl", "asdfasdfasdfasdf", "qwerqwer", "zxcvzxcv", "!!!!!!!!!!", "sdkfjsdlkfjsdklfj", "xkqjz vbwpf gzxqt", "!@#$%^&*()_+{}|",
+		"aaaaaaa", "........", "hjkljkl", "asdfasdfasdfasdf", "qwerqwer", "zxcvzxcv", "!!!!!!!!!!", "????? ???? ?? ?????", "sdkfjsdlkfjsdklfj", "xkqjz vbwpf gzxqt", "!@#$%^&*()_+{}|",
 		"Itâ€™s the cafÃ©â€™s rÃ©sumÃ©.", "РџСЂРёРІРµС‚, РјРёСЂ", "\x01\x02\xff\xfeab\x03",
 		"orbit candle whisper ledger mango fortress invoice gallop tundra syntax velvet piston harbor quartz mellow cactus rotate anchor budget fossil napkin riddle sermon tackle walnut zipper",
 		strings.Repeat("The order has shipped. ", 3) + "dog дом 家族 كتاب run быст 학교 ing 天气 مدر пол tre 사람 ção 時間 घर вод est 물",
@@ -103,7 +104,7 @@ var brokenAnswers = map[string][]string{
 		"java.lang.NullPointerException", "null pointer dereference", "Stack trace:\n  at run (app.js:1:2)\n  at main (app.js:9:1)", "KeyError: 'choices'", "**Error:** the model is not loaded",
 		"[GoogleGenerativeAI Error]: Error fetching from https://example.test/v1: [503 Service Unavailable] The model is overloaded.",
 		`got status: 429 Too Many Requests. {"error":{"code":429}}`, `[{"error": {"code": 400, "message": "Bad key", "status": "INVALID_ARGUMENT"}}]`, `{"detail": "Internal Server Error"}`,
-		"429 RESOURCE_EXHAUSTED. {'error': {'code': 429}}", "503 Service Unavailable", "500 The upstream broke (path: /v1/messages, type: api_error)", "Connection error.", "fetch failed",
+		"429 RESOURCE_EXHAUSTED. {'error': {'code': 429}}", "503 Service Unavailable", "500 The upstream broke (path: /v1/messages, type: api_error)", "Connection error.", "\x1b[31mError:\x1b[0m no model", "402 Insufficient Balance", "fetch failed",
 		"429 You exceeded your current quota. For more information on this error, read the docs.",
 		"file:///app/a.js:3\nx.y.z\n    ^\n\nTypeError: Cannot read properties of undefined (reading 'z')\n    at file:///app/a.js:3:5\n\nNode.js v22.1.0",
 		"chat: call model: context deadline exceeded", "open prompt.txt: no such file or directory", "Oops! Something went wrong.", "The service is down for now. Please try again later.",

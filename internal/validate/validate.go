@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -75,7 +76,7 @@ func Custom(name string, test func(text string) error) Check {
 	case test == nil:
 		return misconfigured(name, errors.New("needs a function"))
 	}
-	return onText(name, test)
+	return onAnswer(name, func(answer Answer) error { return test(answer.Text) })
 }
 
 // MaxDuration fails an answer that took longer than limit. An answer whose
@@ -119,8 +120,16 @@ func onAnswer(name string, test func(Answer) error) Check {
 	return func(_ context.Context, answer Answer) []Finding { return []Finding{finding(name, test(answer))} }
 }
 
+var colourCode = lazy(`\x1b\[[0-9;]*[mK]`)
+
+// onText leaves out colour codes, which the output of a command-line agent often has.
 func onText(name string, test func(string) error) Check {
-	return onAnswer(name, func(answer Answer) error { return test(answer.Text) })
+	return onAnswer(name, func(answer Answer) error {
+		if strings.Contains(answer.Text, "\x1b[") {
+			return test(colourCode().ReplaceAllString(answer.Text, ""))
+		}
+		return test(answer.Text)
+	})
 }
 
 func misconfigured(name string, err error) Check {
