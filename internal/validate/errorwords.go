@@ -24,7 +24,7 @@ var (
 		`(?:the )?(?:server|model|engine|service) (?:is )?(?:currently |temporarily )?(?:busy|overloaded|unavailable)(?:[.,]| with other)|the server had an error|` +
 		`(?:the )?model \S+ (?:not found|does not exist)|model requires more system memory|\w+ runner process (?:has terminated|no longer)|number of \w+(?: tokens)? has exceeded your|` +
 		`resource has been exhausted|upstream connect error|agent stopped due to|recursion limit of \d|sorry, need more steps|(?:the )?response was (?:filtered|blocked) due to|` +
-		`could not parse llm output|(?:failed|unable) to (?:connect to|fetch|parse|generate|get|load|call|process|reach)(?: [^\s:]+){0,4}?(?:$|[.:] )|cannot read propert(?:y|ies) |unexpected token .{1,3}(?:,| in json)|` +
+		`could not parse llm output|(?:failed|unable) to (?:connect to|fetch|parse|generate|get|load|call|process|reach)(?: [^\s:]+){0,4}?(?:$|[.:] | \()|cannot read propert(?:y|ies) |unexpected token .{1,3}(?:,| in json)|` +
 		`expecting (?:value|property name|'.' delimiter).*: line \d|unterminated string (?:starting at|in json)|invalid character '.+' |\d+ validation errors? for |max retries exceeded|invalid literal for |json: |runtime error: |` +
 		`cuda (?:out of memory|error)|strconv\.\w+: |(?:open|read|stat) \S+: (?:no such file|permission denied)|unsupported operand type|can only concatenate |interface conversion: |` +
 		`(?:get|post) "\S+": |request too large for |the \w+ environment variable is missing|the api_key client option|could not resolve authentication|candidate was blocked|` +
