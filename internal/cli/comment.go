@@ -19,7 +19,7 @@ import (
 const commentTimeAfterCancel = 2 * time.Second
 
 // postComment returns the comment's URL, if there is one. Its errors are warnings.
-func postComment(ctx context.Context, p Process, o options.Options, event githubapi.Event, run result.Run, log io.Writer) (string, error) {
+func postComment(ctx context.Context, p Process, o options.Options, event githubapi.Event, run result.Run, page report.Page, log io.Writer) (string, error) {
 	if o.Comment == options.CommentNever || event.Repository() == "" {
 		return "", nil
 	}
@@ -34,10 +34,11 @@ func postComment(ctx context.Context, p Process, o options.Options, event github
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(commentTimeAfterCancel, cancel) })()
 
+	page.Limit = comment.MaxBody
 	url, err := comment.Post(posting, client, event, comment.Request{
 		Key:        strings.Join([]string{p.Env.Get("GITHUB_WORKFLOW"), o.Leg(p.Env.Get("GITHUB_JOB")), o.Shard.String()}, "\n"),
 		Number:     o.PRNumber,
-		Body:       report.Markdown(run, report.Page{Limit: comment.MaxBody, RunURL: event.RunURL(), Commit: event.Commit}),
+		Body:       report.Markdown(run, page),
 		UpdateOnly: !wantsComment(o.Comment, run),
 	})
 	switch {

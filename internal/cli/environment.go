@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/org/llm-e2e-action/internal/console"
 	"github.com/org/llm-e2e-action/internal/files"
@@ -27,7 +28,9 @@ var runtimeVariables = []string{
 	"ACTIONS_ID_TOKEN_REQUEST_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_URL",
 }
 
-func (p Process) redactor(o options.Options) redact.Redactor { return redact.New(p.Env, o.Token) }
+func (p Process) redactor(o options.Options) redact.Redactor {
+	return redact.New(append(redact.Assignments(o.Command+"\n"+strings.Join(o.Args, " ")), p.Env...), o.Token)
+}
 
 func (p Process) console(o options.Options) *console.Console { return console.New(p.redactor(o)) }
 

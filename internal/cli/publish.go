@@ -56,7 +56,7 @@ func publish(ctx context.Context, p Process, o options.Options, run result.Run) 
 	}
 	event, err := githubapi.ReadEvent(p.Env.Get)
 	warn(err)
-	page := report.Page{Limit: report.SummaryLimit, RunURL: event.RunURL(), Commit: event.Commit}
+	page := report.Page{Limit: report.SummaryLimit, RunURL: event.RunURL(), Commit: event.Commit, Job: p.Env.Get("GITHUB_JOB")}
 	summary := report.Markdown(run, page)
 	if err := writeReports(o, run, summary); err != nil {
 		run.Problems = append(run.Problems, result.Problem{Kind: result.Setup, Message: "could not write the reports: " + err.Error()})
@@ -64,7 +64,7 @@ func publish(ctx context.Context, p Process, o options.Options, run result.Run) 
 	}
 	warn(runner.AddSummary(summary))
 
-	url, err := postComment(ctx, p, o, event, run, log)
+	url, err := postComment(ctx, p, o, event, run, page, log)
 	warn(err)
 	warn(runner.SetOutputs(options.Findings{
 		Verdict: run.Verdict(), Totals: result.Count(run.Tests), CommentURL: url,

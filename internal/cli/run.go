@@ -132,7 +132,7 @@ func (j *job) execute(ctx context.Context) error {
 
 // executeHooked runs the command once. The frameworks inside it do the retrying.
 func (j *job) executeHooked(ctx context.Context, env process.Env, scratch string) error {
-	server, err := wire.Listen(j.ledger, wire.Settings{RetryUnit: j.options.RetryUnit, Sharded: j.options.Shard.Count > 0})
+	server, err := wire.Listen(j.ledger, wire.Settings{RetryUnit: j.options.RetryUnit, Sharded: j.options.Shard.Count > 0, FirstShard: j.options.Shard.Index == 1})
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/org/llm-e2e-action/internal/redact"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // A Console joins several streams into whole lines, without secrets and without workflow commands.
@@ -44,7 +45,9 @@ func (s *Stream) Write(p []byte) (int, error) {
 		s.pending = s.pending[:0]
 	}
 	if s.pending = append(s.pending, p[end:]...); len(s.pending) > longestLine {
-		s.flush()
+		// The marks let the redactor find the halves of a secret.
+		s.emit(string(s.pending) + text.Ellipsis + "\n")
+		s.pending = append(s.pending[:0], text.Ellipsis...)
 	}
 	return len(p), nil
 }
@@ -53,15 +56,11 @@ func (s *Stream) Write(p []byte) (int, error) {
 func (s *Stream) Close() error {
 	s.console.mu.Lock()
 	defer s.console.mu.Unlock()
-	s.flush()
-	return nil
-}
-
-func (s *Stream) flush() {
 	if len(s.pending) > 0 {
 		s.emit(string(s.pending) + "\n")
 		s.pending = nil
 	}
+	return nil
 }
 
 func (s *Stream) emit(lines string) {

@@ -115,9 +115,10 @@ func (r Record) OfSuiteDrop(attempts []result.Attempt) Evidence {
 // false reds at about two attempts a test.
 const (
 	// TestCleared is the evidence at which a test that has failed needs no more samples.
-	TestCleared Evidence = -0.3
+	TestCleared Evidence = -0.6
 	// Between SuiteUnclear and SuiteCertain, tests that passed are sampled again.
-	SuiteUnclear Evidence = -0.5
+	// A run without a failure never gets there.
+	SuiteUnclear Evidence = 0
 	SuiteCertain Evidence = 8
 	// SuiteRegressed convicts a suite: odds of a hundred to one.
 	SuiteRegressed Evidence = 4.6

@@ -34,7 +34,7 @@ type retry struct {
 }
 
 func fromTest(test result.Test, format Format) testcase {
-	c := testcase{Testcase: gojunit.Testcase{Name: text.Clean(test.Name), Time: seconds(test.Seconds())}}
+	c := testcase{Testcase: gojunit.Testcase{Name: text.Clean(test.Title()), Time: seconds(test.Seconds())}}
 	if format == Annotated {
 		c.Properties = properties(test)
 	}

@@ -18,9 +18,10 @@ const (
 	Key = "llm-e2e"
 	// AttemptVariable tells a test which attempt it is on, from 1. It is set only under llm-e2e.
 	AttemptVariable = "LLM_E2E_ATTEMPT"
-	// FailurePrefix opens each failure that llmtest prints, and LogPrefix each of its other lines.
+	// FailurePrefix opens each failure that llmtest prints.
 	FailurePrefix = "llmtest: "
-	LogPrefix     = "llmtest note: "
+	// LogPrefix opens each of its other lines.
+	LogPrefix = "llmtest note: "
 )
 
 // A Note is one declaration. Any of its parts may be absent.

@@ -74,6 +74,21 @@ func New(environ []string, tokens ...string) Redactor {
 	return Redactor{slices.Compact(secrets)}
 }
 
+// Assignments returns what a shell command gives to variables and flags, in the form
+// that [New] takes. A workflow may paste a secret into the command, which the reports show.
+func Assignments(command string) (environ []string) {
+	assignment := regexp.MustCompile(`(?:([\w-]+)=|(--?[\w-]+) +)(?:"([^"]*)"|'([^']*)'|([^\s;&|)'"-][^\s;&|)'"]*))`)
+	for _, match := range assignment.FindAllStringSubmatch(command, -1) {
+		if value := match[3] + match[4] + match[5]; !strings.HasPrefix(value, "$") {
+			environ = append(environ, match[1]+match[2]+"="+value)
+		}
+		if quoted := match[3] + match[4]; quoted != "" {
+			environ = append(environ, Assignments(quoted)...)
+		}
+	}
+	return environ
+}
+
 // spellings lists the forms in which a test is likely to print value.
 func spellings(value string) []string {
 	if len(value) < shortestSecret || placeholder.MatchString(value) {

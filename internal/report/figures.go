@@ -68,9 +68,7 @@ func (v view) usage() []string {
 			tokens, requests = tokens.Add(attempt.Tokens), requests.Add(attempt.Requests)
 		}
 		for _, attempt := range test.Retries() {
-			if !attempt.Sample {
-				retryTokens += attempt.Tokens.Input + attempt.Tokens.Output
-			}
+			retryTokens += attempt.Tokens.Input + attempt.Tokens.Output
 		}
 	}
 	var lines []string

@@ -20,13 +20,15 @@ type Page struct {
 	// RunURL and Commit go into the last line, if they are a URL and a commit's hash.
 	RunURL string
 	Commit string
+	// Job is the workflow's job. A leg of that name needs no label.
+	Job string
 }
 
 // The sections of a page, in order. Open ones say why the run is red; folded
 // ones get the room that is left.
 var (
-	openSections   = []func(view) section{gatesSection, problemsSection, failuresSection, errorsSection}
-	foldedSections = []func(view) section{flakySection, attemptsSection, problemOutputSection, warningsSection, reproduceSection}
+	openSections   = []func(view) section{gatesSection, problemsSection, failuresSection, errorsSection, passedButRegressedSection, legsSection}
+	foldedSections = []func(view) section{flakySection, sideBySideSection, slowerSection, attemptsSection, problemOutputSection, warningsSection, reproduceSection}
 )
 
 const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.json` and `junit.xml` have the rest.\n"
@@ -38,7 +40,7 @@ const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.
 func Markdown(run result.Run, page Page) string {
 	v := newView(run)
 	limit := cmp.Or(page.Limit, SummaryLimit)
-	head, foot := headline(v)+passesLine(v)+causesLine(v), usageLines(v)+footer(v, page)
+	head, foot := headline(v, page)+passesLine(v)+causesLine(v)+missingRunsLine(v)+suiteRegressedLine(v), usageLines(v)+footer(v, page)
 	budget := limit - len(head) - len(foot) - len(shortenedNote)
 	if budget < 0 {
 		return wholeLines(head, limit)
@@ -69,8 +71,23 @@ func build(v view, builders []func(view) section) []section {
 	return sections
 }
 
-func headline(v view) string {
-	return fmt.Sprintf("### %s LLM e2e: %s\n**%s.**%s\n", icon(v.Verdict()), v.counts(), v.retryRate(), v.retryCost())
+func headline(v view, page Page) string {
+	rate := "**" + v.retryRate() + ".**"
+	if usual := v.usualRetryRate(); usual != "" {
+		rate = "**" + v.retryRate() + "**" + usual + "."
+	}
+	return fmt.Sprintf("### %s LLM e2e%s: %s\n%s%s\n", icon(v.Verdict()), v.part(page), v.counts(), rate, v.retryCost())
+}
+
+// part tells the comments of a matrix's legs and shards apart.
+func (v view) part(page Page) (label string) {
+	if v.Leg != "" && v.Leg != page.Job {
+		label = " " + code(v.Leg, 100)
+	}
+	if v.Shard.Count > 0 {
+		label += " shard " + v.Shard.String()
+	}
+	return label
 }
 
 func icon(status result.Status) string {

@@ -76,16 +76,19 @@ func (v view) retryRate() string {
 	return fmt.Sprintf("%d of %s %s retried (%s)", t.Retried, text.Count(t.Executed(), "test"), verb, text.Percent(t.RetryRate()))
 }
 
-// retryCost is a sentence with a space before it, or empty without retries.
-func (v view) retryCost() string {
-	if v.totals.Retries == 0 {
-		return ""
+// retryCost is up to two sentences, each with a space before it.
+func (v view) retryCost() (cost string) {
+	if v.totals.Retries > 0 {
+		cost = " That cost " + text.Count(v.totals.Retries, "extra attempt")
+		if v.totals.RetrySeconds >= 0.001 {
+			cost += " and " + text.Seconds(v.totals.RetrySeconds)
+		}
+		cost += "."
 	}
-	cost := " That cost " + text.Count(v.totals.Retries, "extra attempt")
-	if v.totals.RetrySeconds >= 0.001 {
-		cost += " and " + text.Seconds(v.totals.RetrySeconds)
+	if v.totals.Samples > 0 {
+		cost += " The regression gate took " + text.Count(v.totals.Samples, "extra sample") + "."
 	}
-	return cost + "."
+	return cost
 }
 
 // passesByAttempt is empty unless some test first passed after attempt 1.
@@ -107,9 +110,9 @@ func (v view) passesByAttempt(emphasis string) string {
 // title names a test in plain text.
 func (v view) title(test result.Test) string {
 	if v.severalSuites && test.Suite != "" {
-		return line(test.Name, nameBytes) + " (" + line(test.Suite, nameBytes) + ")"
+		return line(test.Title(), nameBytes) + " (" + line(test.Suite, nameBytes) + ")"
 	}
-	return line(test.Name, nameBytes)
+	return line(test.Title(), nameBytes)
 }
 
 // nameBytes is the most that is shown of a name, a suite or a path.

@@ -47,26 +47,34 @@ func flakySection(v view) section {
 }
 
 func (v view) testTable(tests []result.Test, whyHeading string) section {
-	return table(tests,
-		column[result.Test]{"Test", v.testCell},
-		column[result.Test]{"Attempts", attemptsCell},
-		column[result.Test]{whyHeading, whyCell},
-	)
+	columns := []column[result.Test]{{"Test", v.testCell}, {"Attempts", attemptsCell}, {whyHeading, whyCell}}
+	if slices.ContainsFunc(tests, hasFinding) {
+		columns = append(columns, column[result.Test]{"History", historyCell})
+	}
+	return table(tests, columns...)
 }
 
 func (v view) testCell(test result.Test, d detail) string {
-	if suite := code(test.Suite, d.name); v.severalSuites && suite != "" {
-		return name(test.Name, d) + "<br><sub>" + suite + "</sub>"
+	if place := v.place(test, d); place != "" {
+		return name(test.Name, d) + "<br><sub>" + place + "</sub>"
 	}
 	return name(test.Name, d)
 }
 
 // testLabel is [view.testCell] for a line of text.
 func (v view) testLabel(test result.Test, d detail) string {
-	if suite := code(test.Suite, d.name); v.severalSuites && suite != "" {
-		return name(test.Name, d) + " in " + suite
+	if place := v.place(test, d); place != "" {
+		return name(test.Name, d) + " in " + place
 	}
 	return name(test.Name, d)
+}
+
+// place is as much of a test's suite and leg as it takes to tell it from the others.
+func (v view) place(test result.Test, d detail) string {
+	if !v.severalSuites {
+		test.Suite = ""
+	}
+	return strings.TrimSpace(code(test.Suite, d.name) + " " + code(test.Leg, d.name))
 }
 
 func name(s string, d detail) string { return cmp.Or(code(s, d.name), "(no name)") }

@@ -61,7 +61,12 @@ func (p Policy) gate(test Progress, plain Decision) Decision {
 		limit, fewest = plain.Allowed, 1
 	}
 	unclear := plain.Status.Red() || estimate.Of(test.Attempts).Failures > 0 && evidence > estimate.TestCleared || len(test.Attempts) < fewest
-	if plain.Again || !unclear || test.used() >= limit || !p.affords(test.Spent) {
+	spent := test.Spent
+	if !plain.Status.Red() {
+		// Sampling a test that has passed leaves half the budget to tests that still need a retry.
+		spent = 2*spent + 1
+	}
+	if plain.Again || !unclear || test.used() >= limit || !p.affords(spent) {
 		return plain
 	}
 	return Decision{Status: plain.Status, Allowed: plain.Allowed, Again: true, Sample: true, Cost: 1}

@@ -58,4 +58,6 @@ type Settings struct {
 	RetryUnit string `json:"retry_unit"`
 	// Sharded tells a runner to ask which tests are its own.
 	Sharded bool `json:"sharded"`
+	// FirstShard does the work that belongs to no test.
+	FirstShard bool `json:"first_shard"`
 }

@@ -22,6 +22,11 @@ func (x *execution) wishes() retry.Wishes {
 	return wishes
 }
 
+// observedAnything tells a parent that made checks or calls of its own from one that only holds subtests.
+func (x *execution) observedAnything() bool {
+	return len(x.notes.Checks) > 0 || x.notes.Tokens != result.Tokens{} || x.notes.Requests != result.Requests{}
+}
+
 // verdict classifies a failure. What llmtest declared needs no guessing, but
 // it cannot excuse a crash, or a system error that the test raised otherwise.
 func (x *execution) verdict(entries []classify.Entry) classify.Verdict {

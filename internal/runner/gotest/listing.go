@@ -62,7 +62,7 @@ func (r *run) list() listing {
 // or once the suite is split, this shard's share of them.
 func (r *run) selected(importPath string) []string {
 	if r.share != nil {
-		return slices.DeleteFunc(slices.Clone(r.share[importPath]), func(name string) bool { return name == "" })
+		return r.share[importPath]
 	}
 	p := r.listing().byPath[importPath]
 	return slices.DeleteFunc(source.Tests(p.Dir, slices.Concat(p.TestGoFiles, p.XTestGoFiles)), func(name string) bool {

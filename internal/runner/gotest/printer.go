@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/org/llm-e2e-action/internal/note"
+	"github.com/org/llm-e2e-action/internal/redact"
 )
 
 // A printer writes what the user's flags would have made go test write, so
@@ -14,6 +15,7 @@ import (
 type printer struct {
 	json, verbose bool
 	stderr        io.Writer
+	redactor      redact.Redactor
 
 	mu     sync.Mutex
 	stdout io.Writer
@@ -22,7 +24,7 @@ type printer struct {
 func (p *printer) print(s string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_, _ = io.WriteString(p.stdout, s)
+	_, _ = io.WriteString(p.stdout, p.redactor.String(s))
 }
 
 func (p *printer) quiet() bool { return !p.json && !p.verbose }

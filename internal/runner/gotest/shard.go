@@ -15,6 +15,7 @@ func (r *run) launchShard() {
 		r.client.Problem(result.Problem{Kind: result.Setup, Message: "go list found no packages, so there is nothing to split into shards"})
 		return
 	}
+	share := map[string][]string{}
 	var units []ledger.ID
 	for _, importPath := range paths {
 		names := r.selected(importPath)
@@ -22,13 +23,13 @@ func (r *run) launchShard() {
 		for _, name := range slices.Compact(names) {
 			units = append(units, ledger.ID{Suite: importPath, Name: name})
 		}
-		if len(names) == 0 {
+		if len(names) == 0 && r.client.Settings.FirstShard {
 			// Some shard must still find out whether the package builds.
-			units = append(units, ledger.ID{Suite: importPath})
+			share[importPath] = nil
 		}
 	}
 	others := r.client.Select(units)
-	r.share = map[string][]string{}
+	r.share = share
 	for i, unit := range units {
 		if _, isOthers := slices.BinarySearch(others, i); !isOthers {
 			r.share[unit.Suite] = append(r.share[unit.Suite], unit.Name)
@@ -37,7 +38,7 @@ func (r *run) launchShard() {
 	r.slots.firstLaunchNeeds(0)
 	for importPath, names := range r.share {
 		batches := []selection{r.selection}
-		if names[0] != "" {
+		if len(names) > 0 {
 			batches = r.selection.batches(names, func(string) []string { return nil })
 		}
 		s := r.suite(importPath)

@@ -67,12 +67,14 @@ func Shim(ctx context.Context, args []string, env process.Env, stdout, stderr io
 	if err != nil {
 		return 0, err
 	}
+	// A secret that the command itself exported is known only on this side.
+	redactor := redact.New(env)
 	r := &run{
 		ctx: ctx, goPath: goPath, dir: dir, invocation: inv,
 		env:       runner.Unhook(bare).With("PWD", dir),
 		selection: selection{run: parseFilter(inv.get("run")), skip: parseFilter(inv.get("skip"))},
-		redactor:  redact.New(env),
-		printer:   &printer{json: inv.on("json"), verbose: inv.on("v"), stdout: stdout, stderr: stderr},
+		redactor:  redactor,
+		printer:   &printer{json: inv.on("json"), verbose: inv.on("v"), stdout: stdout, stderr: stderr, redactor: redactor},
 		slots:     newSlots(inv.parallelPackages()),
 		suites:    map[string]*suite{},
 	}

@@ -174,13 +174,19 @@ func (s *stream) addOutput(e event, x *execution) {
 	line, complete := strings.CutSuffix(e.Output, "\n")
 	// Go cuts long lines at 1,024 bytes. A shorter piece without a line end is
 	// all that the test printed before go's next frame.
-	if !complete && len(line) > 1000 && s.partial.Len() < longestLine {
+	goesOn := !complete && len(line) > 1000
+	if goesOn && s.partial.Len() < longestLine {
 		s.partial.WriteString(line)
 		return
 	}
 	if s.partial.Len() > 0 {
 		line = s.partial.String() + line
 		s.partial.Reset()
+	}
+	if goesOn {
+		// The marks let the redactor find the halves of a secret.
+		line += text.Ellipsis
+		s.partial.WriteString(text.Ellipsis)
 	}
 	isFrame := (strings.HasPrefix(line, "===") || strings.Contains(line, "--- ")) && frameLine.MatchString(line)
 	if s.death.Limit == 0 && opensCrashReport(line) {

@@ -80,7 +80,7 @@ func (s *suite) observe(x *execution) {
 	switch {
 	case failed(x):
 		s.observeFailure(x, n)
-	case holder && !n.filed:
+	case holder && !n.filed && !x.observedAnything():
 	case x.action == "skip":
 		s.file(n, x, ledger.Filing{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: skipReason(x)}})
 	default:
@@ -172,7 +172,6 @@ func (s *suite) file(n *node, x *execution, filing ledger.Filing) {
 	filing.Attempt.Observed, filing.Wishes = x.notes.Observed, x.wishes()
 	filing.CanOverlap = s.run.invocation.get("p") != "1"
 	counted := !n.filed || n.owed
-	// A variable that the command itself exported is known only on this side.
 	attempt := &filing.Attempt
 	attempt.MapText(s.run.redactor.String)
 	n.filed, n.filedIn = true, s.round

@@ -1,0 +1,185 @@
+package history
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/retry"
+)
+
+var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
+
+// test acts out letters as in [Attempts], each attempt taking the given time.
+func test(name, letters string, seconds float64) result.Test {
+	t := result.Test{Suite: "e2e", Name: name, Status: result.Passed, MaxAttempts: 3}
+	for _, letter := range letters {
+		attempt := map[string]result.Attempt{
+			"P": {Outcome: result.OutcomePassed},
+			"S": {Outcome: result.OutcomeSkipped},
+			"F": {Outcome: result.OutcomeFailed, Kind: result.Assertion, Message: "model text"},
+			"E": {Outcome: result.OutcomeErrored, Kind: result.Server},
+		}[strings.ToUpper(string(letter))]
+		attempt.Seconds, attempt.Sample = seconds, letter >= 'a'
+		t.Attempts = append(t.Attempts, attempt)
+	}
+	return t
+}
+
+func recorded(runs int, tests func(i int) []result.Test) History {
+	h, _ := Parse(nil)
+	for i := range runs {
+		h.Add(result.Run{ID: fmt.Sprint(i), Tests: tests(i)}, Origin{Recorded: noon.Add(time.Duration(i) * time.Hour), Branch: "main"})
+	}
+	return h
+}
+
+func TestVersion1StillOpensWhole(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	h, err := Parse(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again, _ := h.Bytes(); string(again) != string(data) {
+		t.Errorf("written again as:\n%s", again)
+	}
+	if got, want := h.Baseline("e2e").Usual("shop", "TestRefund").Record, (estimate.Record{Runs: 2, Passes: 3, Failures: 2}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestWindowDropsOldRunsAndTheirTests(t *testing.T) {
+	h := recorded(Window+5, func(i int) []result.Test {
+		return []result.Test{test(fmt.Sprint("once", i), "P", 1), test("always", "FP", 2)}
+	})
+	data, _ := h.Bytes()
+	h, err := Parse(data)
+	if err != nil || strings.Contains(string(data), "model text") {
+		t.Fatalf("error %v, or model text in the file", err)
+	}
+	leg := h.Legs[""]
+	always := slices.Index(leg.Tests, ID{"e2e", "always"})
+	if len(leg.Runs) != Window || len(leg.Tests) != Window+1 {
+		t.Errorf("%d runs of %d tests", len(leg.Runs), len(leg.Tests))
+	}
+	for _, run := range leg.Runs {
+		if run.Outcomes[always] != "FP" || run.Milliseconds[always] != 4000 || len(run.Reasons) != 1 || run.Reasons[always][0] != "assertion" {
+			t.Fatalf("the columns slipped: %+v", run)
+		}
+	}
+}
+
+func TestShardsMakeOneRunAndRepeatsAreIgnored(t *testing.T) {
+	h := recorded(0, nil)
+	for _, part := range []string{"a1", "b2", "a2", "a1", "b1"} {
+		shard := result.Shard{Index: int(part[1] - '0'), Count: 2}
+		h.Add(result.Run{ID: part, Shard: shard, Tests: []result.Test{test(part[1:], "P", 1)}}, Origin{WorkflowRun: int64(part[0])})
+	}
+	runs := h.Legs[""].Runs
+	if diff := cmp.Diff([][]string{{"a1", "a2"}, {"b2", "b1"}}, [][]string{runs[0].Parts, runs[1].Parts}); diff != "" || len(runs) != 2 {
+		t.Errorf("%d runs:\n%s", len(runs), diff)
+	}
+}
+
+func TestDurationsHoldStillWhileHistoryGrows(t *testing.T) {
+	slowing := func(i int) []result.Test { return []result.Test{test("a", "P", float64(i+1))} }
+	for event, want := range map[time.Time]float64{{}: 1, noon.Add(9*time.Hour + time.Minute): 7} {
+		for runs := 9; runs < 13; runs++ {
+			if got := recorded(runs, slowing).Durations("", event)[ID{"e2e", "a"}]; got != want {
+				t.Errorf("with %d runs and an event at %v: %v seconds, want %v", runs, event, got, want)
+			}
+		}
+	}
+}
+
+func TestFindings(t *testing.T) {
+	baseline := recorded(30, func(i int) []result.Test {
+		tests := []result.Test{test("steady", "P", 1), test("wobbly", []string{"FP", "P", "P", "E"}[i%4], 1)}
+		return append(tests, test("young", "P", 1))[:2+i/27]
+	}).Baseline("")
+	for _, c := range []struct {
+		test result.Test
+		want *result.Comparison
+	}{
+		{test("steady", "P", 1.9), nil},
+		{test("steady", "P", 3), &result.Comparison{Passes: 30, Attempts: 30, Runs: 30, Slower: true, Seconds: 3, UsualSeconds: 1}},
+		{test("steady", "FP", 1), &result.Comparison{Finding: result.Inconclusive, Passes: 30, Attempts: 30, Runs: 30}},
+		{test("steady", "FFF", 1), &result.Comparison{Finding: result.Regressed, Passes: 30, Attempts: 30, Runs: 30}},
+		{test("wobbly", "FP", 1), &result.Comparison{Finding: result.KnownFlaky, Passes: 23, Attempts: 31, Runs: 23}},
+		{test("young", "FFF", 1), &result.Comparison{Finding: result.Inconclusive, Passes: 3, Attempts: 3, Runs: 3, MissingRuns: 7}},
+		{test("unseen", "FP", 1), &result.Comparison{Finding: result.NewTest, MissingRuns: 10}},
+	} {
+		run := result.Run{Tests: []result.Test{c.test}}
+		baseline.Compare(&run, retry.GateWarn)
+		if diff := cmp.Diff(c.want, run.Tests[0].History); diff != "" || run.Verdict() != result.Passed {
+			t.Errorf("%s is %s:\n%s", c.test.Name, run.Verdict(), diff)
+		}
+	}
+}
+
+func TestASuiteCanRegressWithNoTestToBlame(t *testing.T) {
+	suite := func(failing int) (tests []result.Test) {
+		for i := range 40 {
+			tests = append(tests, test(fmt.Sprint(i), map[bool]string{true: "FP", false: "P"}[i < failing], 1))
+		}
+		return tests
+	}
+	baseline := recorded(30, func(int) []result.Test { return suite(0) }).Baseline("")
+	for gate, want := range map[retry.Gate]result.Status{retry.GateFail: result.Failed, retry.GateWarn: result.Passed} {
+		run := result.Run{Tests: suite(12)}
+		if baseline.Compare(&run, gate); run.Verdict() != want || !run.Baseline.SuiteRegressed {
+			t.Errorf("%s: %s with %+v", gate, run.Verdict(), run.Baseline)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	data, _ := os.ReadFile("testdata/version1.json")
+	f.Add(data)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		h, err := Parse(data)
+		if err != nil {
+			return
+		}
+		for leg := range h.Legs {
+			h.Baseline(leg)
+			h.Durations(leg, noon)
+			h.Add(result.Run{Leg: leg, Tests: []result.Test{test("new", "FP", 1)}}, Origin{})
+		}
+		if data, err = h.Bytes(); err == nil {
+			if _, err := Parse(data); err != nil {
+				t.Fatalf("what was written does not read: %v", err)
+			}
+		}
+	})
+}
+
+func BenchmarkLoadAndJudge5000Tests(b *testing.B) {
+	suite := func(run int) (tests []result.Test) {
+		for i := range 5000 {
+			tests = append(tests, test(fmt.Sprint("TestQuestion/number_", i), map[bool]string{true: "FP", false: "P"}[(i+run)%8 == 0], 1.234))
+			tests[i].Attempts[0].Tokens.Input = 1234
+		}
+		return tests
+	}
+	data, _ := recorded(Window, suite).Bytes()
+	tests := suite(0)
+	for b.Loop() {
+		h, err := Parse(data)
+		if err != nil {
+			b.Fatal(err)
+		}
+		h.Baseline("").Compare(&result.Run{Tests: tests}, retry.GateFail)
+	}
+	b.ReportMetric(float64(len(data))/1e6, "MB")
+}

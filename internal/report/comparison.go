@@ -1,0 +1,78 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// usualRetryRate continues the sentence on the retry rate, if there is a history.
+func (v view) usualRetryRate() string {
+	base := v.Baseline
+	if base == nil || base.Executed <= 0 || base.Retried < 0 || base.Retried > base.Executed {
+		return ""
+	}
+	return fmt.Sprintf(", against %s on %s over %s", text.Percent(float64(base.Retried)/float64(base.Executed)),
+		cmp.Or(code(base.Branch, 60), "the default branch"), text.Count(base.Runs, "run"))
+}
+
+func missingRunsLine(v view) string {
+	if v.Baseline == nil || v.Baseline.MissingRuns <= 0 {
+		return ""
+	}
+	return fmt.Sprintf("\nThe history needs %s before it can tell a flaky test from a regression.\n", text.Count(v.Baseline.MissingRuns, "more run"))
+}
+
+var findingLabels = map[result.Finding]string{
+	result.KnownFlaky:   "known flaky",
+	result.NewTest:      "new test",
+	result.Regressed:    "**regressed**",
+	result.Inconclusive: "inconclusive",
+}
+
+func hasFinding(test result.Test) bool {
+	return test.History != nil && findingLabels[test.History.Finding] != ""
+}
+
+func historyCell(test result.Test, _ detail) string {
+	if !hasFinding(test) {
+		return ""
+	}
+	past := test.History
+	cell := findingLabels[past.Finding]
+	if past.Attempts > 0 && past.Passes >= 0 && past.Passes <= past.Attempts {
+		cell += fmt.Sprintf("<br><sub>usually passes %d of %s (%s)</sub>", past.Passes, text.Count(past.Attempts, "attempt"),
+			text.Percent(float64(past.Passes)/float64(past.Attempts)))
+	}
+	if past.MissingRuns > 0 && past.Finding != result.NewTest {
+		cell += "<br><sub>needs " + text.Count(past.MissingRuns, "more run") + "</sub>"
+	}
+	return cell
+}
+
+// passedButRegressedSection keeps what regression-gate: warn found out of the folds.
+func passedButRegressedSection(v view) section {
+	tests := slices.DeleteFunc(slices.Clone(v.Tests), func(test result.Test) bool {
+		return test.Status.Red() || !hasFinding(test) || test.History.Finding != result.Regressed
+	})
+	return v.testTable(tests, "Why it failed").under("📉 Passed, but regressed")
+}
+
+func suiteRegressedLine(v view) string {
+	if v.Baseline == nil || !v.Baseline.SuiteRegressed || len(v.ClosedGates) > 0 {
+		return ""
+	}
+	return "\n> [!WARNING]\n> The suite as a whole passes less often than its history allows.\n"
+}
+
+func slowerSection(v view) section {
+	tests := slices.DeleteFunc(slices.Clone(v.Tests), func(test result.Test) bool { return test.History == nil || !test.History.Slower })
+	return table(tests,
+		column[result.Test]{"Test", v.testCell},
+		column[result.Test]{"An attempt now", func(test result.Test, _ detail) string { return text.Seconds(test.History.Seconds) }},
+		column[result.Test]{"Usually", func(test result.Test, _ detail) string { return text.Seconds(test.History.UsualSeconds) }},
+	).folded(fmt.Sprintf("🐢 %s became much slower", text.Count(len(tests), "test")))
+}

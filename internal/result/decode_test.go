@@ -1,0 +1,40 @@
+package result
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestVersion1StillOpensWhole(t *testing.T) {
+	stored, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	run, err := Decode(stored)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var written bytes.Buffer
+	var want, got any
+	if Encode(&written, run) != nil || json.Unmarshal(stored, &want) != nil || json.Unmarshal(written.Bytes(), &got) != nil {
+		t.Fatal("could not write it again")
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestNamesNeverCollide(t *testing.T) {
+	names := Names{}
+	var got []string
+	for _, name := range []string{"a", "a (2)", "a", "a"} {
+		got = append(got, names.Claim("suite", name))
+	}
+	if diff := cmp.Diff([]string{"a", "a (2)", "a (2) (2)", "a (3)"}, got); diff != "" {
+		t.Error(diff)
+	}
+}

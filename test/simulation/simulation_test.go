@@ -1,0 +1,158 @@
+// Package simulation drives the real ledger, policy and history with simulated
+// tests, whose attempts are independent draws. docs/history.md holds the table
+// that `go test ./test/simulation -v -runs 20000` prints.
+package simulation
+
+import (
+	"flag"
+	"fmt"
+	"io"
+	"math"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/retry"
+)
+
+var runs = flag.Int("runs", 0, "pull requests for each figure; also prints the whole table")
+
+// A world is how suites behave. Each simulated suite has its own pass rates, uniform on 0.75 to 1.
+type world struct {
+	tests, baseRuns int
+	// drift is the deviation of a logit shift that all tests of a run share.
+	drift float64
+	// inRounds orders attempts as go test does: every first attempt, then every second.
+	// Otherwise each test finishes before the next starts, as in pytest.
+	inRounds bool
+}
+
+func policy(gate retry.Gate, adaptive bool) retry.Policy {
+	return retry.Policy{MaxAttempts: 3, MinPasses: 1, On: []result.Kind{result.Assertion}, Budget: retry.NoBudget, Gate: gate, Adaptive: adaptive}
+}
+
+func (w world) run(random *rand.Rand, rates []float64, policy retry.Policy, baseline history.Baseline) result.Run {
+	book := ledger.New(ledger.Config{Policy: policy, Baseline: baseline, Log: io.Discard})
+	launch := book.Open("simulation")
+	shift := math.Exp(w.drift * random.NormFloat64())
+	for queue := random.Perm(len(rates)); len(queue) > 0; {
+		test := queue[0]
+		attempt := result.Attempt{Outcome: result.OutcomeFailed, Kind: result.Assertion}
+		if rate := rates[test]; random.Float64() < rate*shift/(rate*shift+1-rate) {
+			attempt = result.Attempt{Outcome: result.OutcomePassed}
+		}
+		switch again := launch.File(ledger.Filing{Test: ledger.ID{Name: strconv.Itoa(test)}, Attempt: attempt}).Again; {
+		case !again:
+			queue = queue[1:]
+		case w.inRounds:
+			queue = append(queue[1:], test)
+		}
+	}
+	launch.Close(0)
+	run := book.Finish()
+	baseline.Compare(&run, policy.Gate)
+	return run
+}
+
+var changes = []func(rates []float64){
+	func([]float64) {},
+	func(rates []float64) { rates[0] = 0.5 },
+	func(rates []float64) { rates[0] = 0.3 },
+	func(rates []float64) { rates[0] = 0 },
+	func(rates []float64) {
+		for i := range rates {
+			rates[i] -= 0.15
+		}
+	},
+}
+
+// figures are the shares of red runs after each of the changes, and the attempts of a test without one.
+type figures struct {
+	red      [5]float64
+	attempts float64
+}
+
+func (f figures) String() string {
+	return fmt.Sprintf("%.1f%% | %.0f%% | %.0f%% | %.0f%% | %.0f%% | %.2f", 100*f.red[0], 100*f.red[1], 100*f.red[2], 100*f.red[3], 100*f.red[4], f.attempts)
+}
+
+func (w world) measure(p retry.Policy, pullRequests int) (f figures) {
+	// Building a history costs more than judging a run, so a few pull requests share each.
+	const perSuite = 4
+	random := rand.New(rand.NewPCG(1, 2))
+	for range pullRequests / perSuite {
+		rates := make([]float64, w.tests)
+		for i := range rates {
+			rates[i] = 0.75 + 0.25*random.Float64()
+		}
+		past, _ := history.Parse(nil)
+		for range w.baseRuns {
+			past.Add(w.run(random, rates, policy(retry.GateOff, false), history.Baseline{}), history.Origin{})
+		}
+		baseline := past.Baseline("")
+		for i, change := range changes {
+			changed := append([]float64(nil), rates...)
+			change(changed)
+			for range perSuite {
+				run := w.run(random, changed, p, baseline)
+				if run.Verdict() != result.Passed {
+					f.red[i]++
+				}
+				if i == 0 {
+					f.attempts += float64(result.Count(run.Tests).Attempts) / float64(w.tests*pullRequests)
+				}
+			}
+		}
+	}
+	for i := range f.red {
+		f.red[i] /= float64(pullRequests)
+	}
+	return f
+}
+
+func TestTheGateMeetsItsTargets(t *testing.T) {
+	for _, inRounds := range []bool{false, true} {
+		t.Run(fmt.Sprint("in rounds ", inRounds), func(t *testing.T) {
+			t.Parallel()
+			f := world{tests: 40, baseRuns: 30, inRounds: inRounds}.measure(policy(retry.GateFail, false), max(*runs, 2000))
+			if t.Log(f); f.red[0] > 0.03 || f.red[2] < 0.58 || f.red[3] < 1 || f.red[4] < 0.88 || f.attempts > 2.1 {
+				t.Error("want at most 3% | any | at least 58% | 100% | at least 88% | at most 2.1")
+			}
+		})
+	}
+}
+
+func TestWarnIsPlainRetries(t *testing.T) {
+	w := world{tests: 40, baseRuns: 12}
+	if warn, off := w.measure(policy(retry.GateWarn, false), 100), w.measure(policy(retry.GateOff, false), 100); warn != off {
+		t.Errorf("warn gives %v, and off %v", warn, off)
+	}
+}
+
+func TestTable(t *testing.T) {
+	if *runs == 0 {
+		t.Skip("prints the docs' table when given -runs")
+	}
+	usual, fail := world{tests: 40, baseRuns: 30}, policy(retry.GateFail, false)
+	for _, row := range []struct {
+		name string
+		world
+		policy retry.Policy
+	}{
+		{"plain retries", usual, policy(retry.GateOff, false)},
+		{"auto", usual, policy(retry.GateFail, true)},
+		{"thorough", usual, policy(retry.GateThorough, false)},
+		{"10 runs of history", world{tests: 40, baseRuns: 10}, fail},
+		{"5 tests", world{tests: 5, baseRuns: 30}, fail},
+		{"drift 0.3", world{tests: 40, baseRuns: 30, drift: 0.3}, fail},
+		{"drift 0.6", world{tests: 40, baseRuns: 30, drift: 0.6}, fail},
+	} {
+		t.Run(row.name, func(t *testing.T) {
+			t.Parallel()
+			t.Log(row.measure(row.policy, *runs))
+		})
+	}
+}
