@@ -2,9 +2,9 @@
 package detect
 
 import (
-	"bufio"
+	"bytes"
+	"encoding/json"
 	"fmt"
-	"go/build/constraint"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,13 +13,12 @@ import (
 
 // Command returns the shell command that runs the tests in dir, and the reason for it.
 func Command(dir string) (command, reason string, err error) {
-	switch {
-	case !inGoModule(dir):
-		return "", "", fmt.Errorf("found no go.mod in %s; set the command, or the working-directory", dir)
-	case wantsTag(dir, "e2e"):
-		return "go test -tags=e2e ./...", "found go.mod, and tests with the build tag e2e", nil
+	for _, detect := range []func(dir string) (command, reason string){goCommand, pytestCommand, nodeCommand} {
+		if command, reason = detect(dir); command != "" {
+			return command, reason, nil
+		}
 	}
-	return "go test ./...", "found go.mod", nil
+	return "", "", fmt.Errorf("found no Go module, pytest suite or package.json with tests in %s; set the command, or the working-directory", dir)
 }
 
 func exists(dir, name string) bool {
@@ -27,70 +26,51 @@ func exists(dir, name string) bool {
 	return err == nil
 }
 
-// inGoModule also accepts a folder of Go tests below the module's root.
-func inGoModule(dir string) bool {
-	if exists(dir, "go.mod") {
-		return true
-	}
-	if !anyGoTest(dir, func(string) bool { return true }) {
-		return false
-	}
-	for parent := filepath.Dir(dir); parent != dir; dir, parent = parent, filepath.Dir(parent) {
-		if exists(parent, "go.mod") {
-			return true
-		}
-	}
-	return false
+func read(dir, name string) []byte {
+	data, _ := os.ReadFile(filepath.Join(dir, name))
+	return bytes.TrimPrefix(data, []byte("\ufeff"))
 }
 
-// anyGoTest looks at the test files that ./... reaches from dir.
-func anyGoTest(dir string, is func(path string) bool) (found bool) {
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
-		full := filepath.Join(dir, path)
-		switch {
-		case err != nil:
-			return fs.SkipDir
-		case path == ".":
-		case entry.IsDir() && (ignoredByGo(entry.Name()) || exists(full, "go.mod")):
-			return fs.SkipDir
-		case strings.HasSuffix(path, "_test.go") && is(full):
-			found = true
-			return fs.SkipAll
-		}
-		return nil
-	})
-	return found
-}
-
-func ignoredByGo(folder string) bool {
-	return folder[0] == '.' || folder[0] == '_' || folder == "testdata" || folder == "vendor" || folder == "node_modules"
-}
-
-func wantsTag(dir, tag string) bool {
-	return anyGoTest(dir, func(path string) bool {
-		file, err := os.Open(path)
-		if err != nil {
-			return false
-		}
-		defer file.Close()
-		for lines := bufio.NewScanner(file); lines.Scan() && !strings.HasPrefix(lines.Text(), "package "); {
-			if expr, err := constraint.Parse(strings.TrimSpace(strings.TrimPrefix(lines.Text(), "\ufeff"))); err == nil {
-				return asksFor(expr, tag)
-			}
-		}
-		return false
-	})
-}
-
-// asksFor reports whether tag occurs in expr other than under a negation.
-func asksFor(expr constraint.Expr, tag string) bool {
-	switch expr := expr.(type) {
-	case *constraint.TagExpr:
-		return expr.Tag == tag
-	case *constraint.AndExpr:
-		return asksFor(expr.X, tag) || asksFor(expr.Y, tag)
-	case *constraint.OrExpr:
-		return asksFor(expr.X, tag) || asksFor(expr.Y, tag)
+func pytestCommand(dir string) (command, reason string) {
+	switch sign := pytestSign(dir); {
+	case sign == "":
+		return "", ""
+	case exists(dir, "uv.lock"):
+		return "uv run pytest", "found " + sign + " and uv.lock"
+	default:
+		return "pytest", "found " + sign
 	}
-	return false
+}
+
+func pytestSign(dir string) string {
+	for _, name := range []string{"pyproject.toml", "setup.cfg", "tox.ini"} {
+		if bytes.Contains(read(dir, name), []byte("pytest")) {
+			return "pytest in " + name
+		}
+	}
+	for _, pattern := range []string{"pytest.ini", "pytest.toml", "conftest.py", "test_*.py", "*_test.py", "test*/test_*.py", "test*/*/test_*.py", "e2e/test_*.py"} {
+		if matches, _ := fs.Glob(os.DirFS(dir), pattern); len(matches) > 0 {
+			return matches[0]
+		}
+	}
+	return ""
+}
+
+func nodeCommand(dir string) (command, reason string) {
+	var manifest struct{ Scripts, Dependencies, DevDependencies map[string]string }
+	if json.Unmarshal(read(dir, "package.json"), &manifest) != nil {
+		return "", ""
+	}
+	for _, name := range []string{"test:e2e", "e2e", "test"} {
+		// npm init writes a test script that only fails.
+		if script := manifest.Scripts[name]; script != "" && !strings.Contains(script, "no test specified") {
+			return "npm run " + name, "found the script " + name + " in package.json"
+		}
+	}
+	for _, framework := range [][2]string{{"vitest", "npx vitest run"}, {"jest", "npx jest"}} {
+		if manifest.Dependencies[framework[0]]+manifest.DevDependencies[framework[0]] != "" {
+			return framework[1], "found " + framework[0] + " in package.json"
+		}
+	}
+	return "", ""
 }
