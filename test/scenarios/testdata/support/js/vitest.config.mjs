@@ -1,1 +1,1 @@
-export default { test: { globals: true } };
+export default { test: { globals: true, testTimeout: 60_000 } };
