@@ -73,7 +73,7 @@ func Main(p Process) int {
 	case "report":
 		return withFlags(ctx, p, "llm-e2e report [flags] FILE|GLOB...", true, args, reportOn)
 	case "dashboard":
-		return dashboard(ctx, p, args)
+		return writeDashboard(ctx, p, args)
 	case "action":
 		return action(ctx, p)
 	case "version", "-version", "--version":

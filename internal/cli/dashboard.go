@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	page "github.com/org/llm-e2e-action/internal/dashboard"
+	"github.com/org/llm-e2e-action/internal/dashboard"
 	"github.com/org/llm-e2e-action/internal/githubapi"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/options"
@@ -29,7 +29,7 @@ Writes the history as one HTML page that needs no network.
 Exit codes: 0 written, 2 bad usage or no readable history, 3 the page could not be written.
 `
 
-func dashboard(ctx context.Context, p Process, args []string) int {
+func writeDashboard(ctx context.Context, p Process, args []string) int {
 	o, output, err := parseDashboardFlags(args)
 	if errors.Is(err, flag.ErrHelp) {
 		fmt.Fprint(p.Stdout, dashboardUsage)
@@ -45,7 +45,7 @@ func dashboard(ctx context.Context, p Process, args []string) int {
 		p.Stdout = io.Discard
 		return p.badUsage(err)
 	}
-	if err := writeTo(output, p.Stdout, func(w io.Writer) error { return page.Write(w, h) }); err != nil {
+	if err := writeTo(output, p.Stdout, func(w io.Writer) error { return dashboard.Write(w, h) }); err != nil {
 		fmt.Fprintln(p.Stderr, "llm-e2e: the page could not be written:", err)
 		return exitErrored
 	}

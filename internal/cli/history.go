@@ -18,7 +18,9 @@ import (
 
 // A past is the user's history, if there is one. Trouble with it is only ever a warning.
 type past struct {
+	// History is as it was before this run, and recorded as it is with it.
 	history.History
+	recorded history.History
 	// store is nil if there is no history, or none that could be read.
 	store    store.Store
 	options  options.Options
@@ -41,7 +43,7 @@ func openHistory(ctx context.Context, p Process, o options.Options) *past {
 	}
 	data, err := where.Load(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
-		h.warn("There is no history in %s yet, so tests get plain retries. Runs on the default branch start one.", where)
+		h.warn("There is no history in %s yet, or it is out of reach, so tests get plain retries. Runs on the default branch start one.", where)
 		err = nil
 	}
 	if err == nil {
@@ -51,7 +53,7 @@ func openHistory(ctx context.Context, p Process, o options.Options) *past {
 		h.warn("The history in %s could not be read, so tests get plain retries and it is left as it is: %v", where, err)
 		return h
 	}
-	h.store = where
+	h.store, h.recorded = where, h.History
 	return h
 }
 
@@ -93,17 +95,20 @@ func (h *past) record(ctx context.Context, run result.Run) {
 		return
 	}
 	origin := history.Origin{Recorded: time.Now().UTC().Truncate(time.Second), Branch: h.event.HeadBranch, Commit: h.event.Commit, WorkflowRun: h.event.RunID}
+	var written history.History
 	err := h.store.Update(ctx, func(old []byte) ([]byte, error) {
 		latest, err := history.Parse(old)
 		if err != nil {
 			return nil, err
 		}
 		latest.Add(run, origin)
+		written = latest
 		return latest.Bytes()
 	})
 	if err != nil {
 		h.warn("This run was not added to the history in %s: %v", h.store, err)
 		return
 	}
+	h.recorded = written
 	fmt.Fprintf(h.log, "llm-e2e: recorded in %s\n", h.store)
 }

@@ -45,7 +45,8 @@ func removeReports(dir string) {
 }
 
 // publish hands a finished run to every reader, files first, and returns the exit code.
-func publish(ctx context.Context, p Process, o options.Options, run result.Run) int {
+// trends is Markdown for the end of the job summary.
+func publish(ctx context.Context, p Process, o options.Options, run result.Run, trends string) int {
 	log, runner := p.console(o).Stream(p.Stdout), actions.New(p.Stdout, p.Env.Get)
 	warn := func(err error) {
 		if err != nil {
@@ -56,11 +57,11 @@ func publish(ctx context.Context, p Process, o options.Options, run result.Run) 
 	}
 	event, err := githubapi.ReadEvent(p.Env.Get)
 	warn(err)
-	page := report.Page{Limit: report.SummaryLimit, RunURL: event.RunURL(), Commit: event.Commit, Job: p.Env.Get("GITHUB_JOB")}
-	summary := report.Markdown(run, page)
+	page := report.Page{Limit: report.SummaryLimit - len(trends), RunURL: event.RunURL(), Commit: event.Commit, Job: p.Env.Get("GITHUB_JOB")}
+	summary := report.Markdown(run, page) + trends
 	if err := writeReports(o, run, summary); err != nil {
 		run.Problems = append(run.Problems, result.Problem{Kind: result.Setup, Message: "could not write the reports: " + err.Error()})
-		summary = report.Markdown(run, page)
+		summary = report.Markdown(run, page) + trends
 	}
 	warn(runner.AddSummary(summary))
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/org/llm-e2e-action/internal/dashboard"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/merge"
 	"github.com/org/llm-e2e-action/internal/options"
@@ -55,7 +57,7 @@ func reportOn(ctx context.Context, p Process, o options.Options) int {
 	requireTests(&run)
 	judgeRetryRate(&run, o.MaxRetryRate)
 	run.Warnings = append(run.Warnings, past.warnings...)
-	return publish(ctx, p, o, run)
+	return publish(ctx, p, o, run, dashboard.Summary(past.recorded, run.Leg))
 }
 
 func findResults(patterns []string) (files []string, faults []error) {
@@ -95,7 +97,8 @@ func readResults(files []string, leg string) (parts []merge.Part, faults []error
 		case err != nil:
 		case isJSON:
 			run, err = result.Decode(decoded)
-			if err == nil && (run.ID == "" || !slices.ContainsFunc(parts, func(part merge.Part) bool { return part.ID == run.ID })) {
+			run.ID = cmp.Or(run.ID, fmt.Sprintf("%x", sha256.Sum256(append([]byte(file), data...))))
+			if err == nil && !slices.ContainsFunc(parts, func(part merge.Part) bool { return part.ID == run.ID }) {
 				parts = append(parts, merge.Part{Run: run, Source: sourceName(file)})
 			}
 		default:

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/console"
+	"github.com/org/llm-e2e-action/internal/dashboard"
 	"github.com/org/llm-e2e-action/internal/detect"
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/options"
@@ -67,12 +68,13 @@ func run(ctx context.Context, p Process, o options.Options) int {
 	found.Command, found.Directory = p.redactor(o).String(j.shown), p.relative(j.dir)
 	found.ID, found.Leg = rand.Text(), leg
 	requireTests(&found)
+	warnOfSkippedSuites(&found)
 	judgeRetryRate(&found, o.MaxRetryRate)
 	adviseHostAction(&found, p.Env)
 	past.compare(&found)
 	past.record(ctx, found)
 	found.Warnings = append(found.Warnings, past.warnings...)
-	return publish(ctx, p, o, found)
+	return publish(ctx, p, o, found, dashboard.Summary(past.recorded, leg))
 }
 
 func (j *job) chooseCommand() (err error) {

@@ -2,7 +2,9 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
@@ -30,6 +32,18 @@ func requireTests(run *result.Run) {
 		}
 	}
 	run.Problems = append(run.Problems, result.Problem{Kind: result.NotRun, Message: message})
+}
+
+// warnOfSkippedSuites points out what a missing key looks like when other tests still run.
+func warnOfSkippedSuites(run *result.Run) {
+	executed := map[string]bool{}
+	for _, test := range run.Tests {
+		executed[test.Suite] = executed[test.Suite] || test.Status != result.Skipped
+	}
+	skipped := slices.DeleteFunc(slices.Sorted(maps.Keys(executed)), func(suite string) bool { return executed[suite] })
+	if len(skipped) > 0 && len(skipped) < len(executed) && run.Shard.Count == 0 {
+		run.Warnings = append(run.Warnings, text.Clip("Every test was skipped in "+strings.Join(skipped, ", "), 500))
+	}
 }
 
 // Above this rate, retries are doing more than absorbing the model's wording.

@@ -3,7 +3,6 @@ package dashboard
 import (
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/estimate"
@@ -15,15 +14,6 @@ const nameLimit = 200
 
 // name fits untrusted text on one line. The template escapes it.
 func name(s string) string { return text.Clip(text.OneLine(text.Clip(s, 16*nameLimit)), nameLimit) }
-
-// thousands writes a count as 12,345.
-func thousands(n int) string {
-	digits := strconv.Itoa(n)
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
-}
 
 // compact writes an amount as 950, 12.5k or 3.2M.
 func compact(amount float64) string {
@@ -44,10 +34,10 @@ func roundSeconds(seconds float64) string {
 	return strings.NewReplacer(" 0s", "", " 0m", "", ".0s", "s").Replace(text.Seconds(seconds))
 }
 
-func outOf(part, whole int) string { return thousands(part) + " of " + thousands(whole) }
+func outOf(part, whole int) string { return text.Thousands(part) + " of " + text.Thousands(whole) }
 
 func countAndShare(part, whole int) string {
-	return thousands(part) + " · " + text.Percent(share(part, whole))
+	return text.Thousands(part) + " · " + text.Percent(share(part, whole))
 }
 
 // interval rounds outwards, so that it never claims more than the record does.

@@ -15,7 +15,7 @@ import (
 const (
 	// recentRuns is how many of the latest runs stand behind every figure that
 	// is not a chart over time. The comment compares with as many.
-	recentRuns = 50
+	recentRuns = history.RecentRuns
 	// trendRuns is the most runs that a trend sets against all before them.
 	trendRuns = 20
 	mostBars  = 6

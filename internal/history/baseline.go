@@ -8,9 +8,9 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// recentRuns is how far back a test is compared. More would sharpen the gate,
+// RecentRuns is how far back a test is compared. More would sharpen the gate,
 // but make it slower to accept a change that was merged on purpose.
-const recentRuns = 50
+const RecentRuns = 50
 
 // Usual is how a test has behaved lately.
 type Usual struct {
@@ -36,7 +36,7 @@ func (h History) Baseline(legName string) Baseline {
 	if leg == nil {
 		leg = &Leg{}
 	}
-	recent := leg.Runs[max(len(leg.Runs)-recentRuns, 0):]
+	recent := leg.Runs[max(len(leg.Runs)-RecentRuns, 0):]
 	b := Baseline{
 		summary: result.Baseline{Runs: len(recent), MissingRuns: max(estimate.MinRuns-len(recent), 0)},
 		usual:   make(map[ID]Usual, len(leg.Tests)),

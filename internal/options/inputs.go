@@ -102,7 +102,7 @@ var Inputs = []Input{
 	{
 		Name:        "junit-input",
 		Description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry.",
-		set:         func(o *Options, v string) error { o.JUnitInput = v; return nil },
+		set:         func(o *Options, v string) error { o.JUnitInput = v; return checkGlob(v) },
 	},
 	{
 		Name: "junit-format", Default: string(junit.Annotated),
@@ -142,13 +142,13 @@ var Inputs = []Input{
 	},
 	{
 		Name:        "shard",
-		Description: "`I/N` runs part I, from 1, of a suite that is split over N jobs.",
+		Description: "`I/N` runs part I, from 1, of a suite that is split over N jobs. With `junit-input` it only labels the result, and the command must do the splitting.",
 		set:         func(o *Options, v string) (err error) { o.Shard, err = shard(v); return },
 	},
 	{
 		Name: "results", Repeatable: true,
 		Description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`.",
-		set:         func(o *Options, v string) error { o.Results = append(o.Results, v); return nil },
+		set:         func(o *Options, v string) error { o.Results = append(o.Results, v); return checkGlob(v) },
 	},
 	{
 		Name:        "history",

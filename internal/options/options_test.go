@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/org/llm-e2e-action/internal/result"
 )
 
 func withInput(name, value string) (Options, error) {
@@ -40,6 +42,7 @@ func TestBadValuesAreNamedWithTheValidOnes(t *testing.T) {
 		{"max-attempts", "21", "1 to 20"}, {"max-retry-rate", "20", "20%"}, {"max-retry-rate", "NaN", "0 to 1"},
 		{"timeout", "30", "5m"}, {"retry-on", "crash", "rate_limit, server or unknown"}, {"retry-budget", "-1", "or none"},
 		{"attempts", "5", "REGEX=N"}, {"attempts", "TestA=0", "1 to 20"}, {"system-pattern", "(", "missing closing )"},
+		{"junit-input", "[a", "glob"}, {"shard", "0/2", "I from 1"}, {"parallel-attempts", "maybe", "true or false"},
 		{"junit-format", "plain", "annotated or strict"}, {"min-passes", "4", "max-attempts 3"},
 	} {
 		_, err := withInput(c[0], c[1])
@@ -57,6 +60,16 @@ func TestLeg(t *testing.T) {
 		"{\n  \"os\": \"linux\",\n  \"go\": 1.25\n}": "e2e (go=1.25, os=linux)",
 	} {
 		if got := (Options{CommentKey: key}).Leg("e2e"); got != want {
+			t.Errorf("%q names the leg %q, want %q", key, got, want)
+		}
+	}
+}
+
+func TestShardsShareALeg(t *testing.T) {
+	for key, want := range map[string]string{
+		`{"n": "2/3"}`: "e2e", `{"model": "a", "shard": 2}`: "e2e (model=a)", `{"beams": 2, "part": 2}`: "e2e (beams=2)",
+	} {
+		if got := (Options{CommentKey: key, Shard: result.Shard{Index: 2, Count: 3}}).Leg("e2e"); got != want {
 			t.Errorf("%q names the leg %q, want %q", key, got, want)
 		}
 	}

@@ -2,12 +2,15 @@ package options
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
@@ -133,6 +136,13 @@ func kinds(value string) ([]result.Kind, error) {
 		return nil, fmt.Errorf("no kind in %q; use %s", value, text.Or(result.RetryableKinds))
 	}
 	return list, nil
+}
+
+func checkGlob(value string) error {
+	if !doublestar.ValidatePattern(filepath.ToSlash(value)) {
+		return fmt.Errorf("%q is not a glob; use *, **, ?, [abc] and {a,b}, and close each bracket", value)
+	}
+	return nil
 }
 
 func compile(value string) (*regexp.Regexp, error) {

@@ -77,7 +77,7 @@ func New(environ []string, tokens ...string) Redactor {
 // Assignments returns what a shell command gives to variables and flags, in the form
 // that [New] takes. A workflow may paste a secret into the command, which the reports show.
 func Assignments(command string) (environ []string) {
-	assignment := regexp.MustCompile(`(?:([\w-]+)=|(--?[\w-]+) +)(?:"([^"]*)"|'([^']*)'|([^\s;&|)'"-][^\s;&|)'"]*))`)
+	assignment := regexp.MustCompile(`(?:([\w-]+)=|\B(--?[\w-]*(?:key|token|secret|password)) +)(?:"([^"]*)"|'([^']*)'|([^\s;&|)'"-][^\s;&|)'"]*))`)
 	for _, match := range assignment.FindAllStringSubmatch(command, -1) {
 		if value := match[3] + match[4] + match[5]; !strings.HasPrefix(value, "$") {
 			environ = append(environ, match[1]+match[2]+"="+value)

@@ -31,8 +31,8 @@ func TestString(t *testing.T) {
 }
 
 func TestSecretsPastedIntoACommand(t *testing.T) {
-	const command = `export A_KEY="first one"; sh -c 'B_TOKEN=second2 pytest -x --api-key third33 --model=small-one' && C_KEY=$FROM_ENV make`
-	const want = `export A_KEY="***"; sh -c 'B_TOKEN=*** pytest -x --api-key *** --model=small-one' && C_KEY=$FROM_ENV make`
+	const command = `export A_KEY="first one"; sh -c 'B_TOKEN=second2 pytest -x --api-key third33 --no-auth tests/e2e' && C_KEY=$FROM_ENV make`
+	const want = `export A_KEY="***"; sh -c 'B_TOKEN=*** pytest -x --api-key *** --no-auth tests/e2e' && C_KEY=$FROM_ENV make`
 	if got := New(Assignments(command)).String(command); got != want {
 		t.Errorf("got %s", got)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -73,15 +72,15 @@ func (v view) usage() []string {
 	}
 	var lines []string
 	if tokens.Input > 0 || tokens.Output > 0 {
-		figures := fmt.Sprintf("Tokens: %s in, %s out", thousands(tokens.Input), thousands(tokens.Output))
+		figures := fmt.Sprintf("Tokens: %s in, %s out", text.Thousands(tokens.Input), text.Thousands(tokens.Output))
 		if retryTokens > 0 {
-			figures += "; " + thousands(retryTokens) + " of them on retries"
+			figures += "; " + text.Thousands(retryTokens) + " of them on retries"
 		}
 		lines = append(lines, figures)
 	}
 	if calls := requests.Successful + requests.Failed; calls > 0 && requests.Successful >= 0 && requests.Failed >= 0 {
 		figures := fmt.Sprintf("Requests: %s successful, %s failed (%s success)",
-			thousands(requests.Successful), thousands(requests.Failed), text.Percent(float64(requests.Successful)/float64(calls)))
+			text.Thousands(requests.Successful), text.Thousands(requests.Failed), text.Percent(float64(requests.Successful)/float64(calls)))
 		if requests.Timed > 0 {
 			figures += fmt.Sprintf("; mean %s with retries, range %s to %s",
 				text.Seconds(requests.Seconds/float64(requests.Timed)), text.Seconds(requests.MinSeconds), text.Seconds(requests.MaxSeconds))
@@ -89,13 +88,4 @@ func (v view) usage() []string {
 		lines = append(lines, figures)
 	}
 	return lines
-}
-
-// thousands writes a count as 12,345.
-func thousands(n int) string {
-	digits := strconv.Itoa(max(0, n))
-	for i := len(digits) - 3; i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }

@@ -2,7 +2,7 @@
 <testsuites name="llm-e2e" tests="5" failures="1" errors="0" time="0.000">
   <testsuite name="example.com/shop/e2e" tests="5" failures="1" errors="0" id="0" time="52.300">
     <properties>
-      <property name="retry_rate" value="0.400"></property>
+      <property name="retry_rate" value="0.200"></property>
       <property name="tokens.input" value="10800"></property>
       <property name="tokens.output" value="720"></property>
       <property name="requests.successful" value="18"></property>

@@ -56,6 +56,8 @@ func (s *suite) concludeFailed(events *stream) {
 	switch {
 	case events.racedAlone:
 		s.problem(result.Race, "a data race was detected outside any test", outside)
+	case events.stray != "":
+		s.problem(result.Unknown, events.stray+" was reported twice, and failed the second time; its output may imitate go's own", "")
 	case events.benchFailed:
 		s.problem(result.Unknown, "a benchmark failed", outside)
 	case events.death.Limit > 0 && events.summary != "":

@@ -32,6 +32,10 @@ func newCoverage(inv invocation, dir string) (*coverage, error) {
 			profile = filepath.Join(base, profile)
 		}
 	}
+	// A shard's launches all write parts, which must not be added to an earlier run's profile.
+	if info, err := os.Stat(profile); err == nil && info.Mode().IsRegular() {
+		_ = os.Remove(profile)
+	}
 	scratch, err := os.MkdirTemp("", "llm-e2e-cover-")
 	return &coverage{profile: profile, scratch: scratch}, err
 }
@@ -54,10 +58,10 @@ func (c *coverage) merge() error {
 		return nil
 	}
 	defer os.RemoveAll(c.scratch)
-	if len(c.parts) == 0 {
+	if _, err := os.Stat(c.profile); err == nil && len(c.parts) == 0 {
 		return nil
 	}
-	mode, counts := "", map[string]int{}
+	mode, counts := "mode: set\n", map[string]int{}
 	var blocks []string
 	for _, file := range append([]string{c.profile}, c.parts...) {
 		data, err := os.ReadFile(file)

@@ -74,6 +74,8 @@ type stream struct {
 	resultLine  string
 	racedAlone  bool
 	benchFailed bool
+	// stray names a test that failed after it had ended: its output imitated go's own framing.
+	stray string
 }
 
 // A line of output without an end is cut here, so that memory stays bounded.
@@ -99,6 +101,9 @@ func (s *stream) handle(e event) {
 		s.release()
 		s.start(e.Test)
 	case x == nil:
+		if e.Action == "fail" {
+			s.stray = e.Test
+		}
 	case e.Action == "attr":
 		x.notes.Add(e.Key, e.Value)
 	case e.Action == "pause", e.Action == "cont":
