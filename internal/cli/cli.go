@@ -16,6 +16,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/report"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
+	"github.com/org/llm-e2e-action/internal/runner/node"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -53,15 +54,13 @@ Add --help to a command for its flags.
 
 // Main is the llm-e2e command. It returns the exit code.
 func Main(p Process) int {
+	if node.Shim.Started(p.Args[0]) {
+		return p.shimStatus(node.Main(p.Args[1:], p.Env))
+	}
 	ctx, stop := interruptible()
 	defer stop()
-	if gotest.IsShim(p.Args[0]) {
-		status, err := gotest.Shim(ctx, p.Args[1:], p.Env, p.Stdout, p.Stderr)
-		if err != nil {
-			fmt.Fprintln(p.Stderr, "llm-e2e:", err)
-			return exitErrored
-		}
-		return status
+	if gotest.Shim.Started(p.Args[0]) {
+		return p.shimStatus(gotest.Main(ctx, p.Args[1:], p.Env, p.Stdout, p.Stderr))
 	}
 	if len(p.Args) < 2 {
 		fmt.Fprint(p.Stderr, usage)
@@ -89,15 +88,21 @@ func Main(p Process) int {
 	}
 }
 
+func (p Process) shimStatus(status int, err error) int {
+	if err != nil {
+		fmt.Fprintln(p.Stderr, "llm-e2e:", err)
+		return exitErrored
+	}
+	return status
+}
+
 // Action is the action's entry point. Runners start the same binary again
 // under other names, and then it is [Main].
 func Action(p Process) int {
-	if len(p.Args) > 1 || gotest.IsShim(p.Args[0]) {
-		return Main(p)
+	if len(p.Args) == 1 && !gotest.Shim.Started(p.Args[0]) && !node.Shim.Started(p.Args[0]) {
+		p.Args = []string{p.Args[0], "action"}
 	}
-	ctx, stop := interruptible()
-	defer stop()
-	return action(ctx, p)
+	return Main(p)
 }
 
 func action(ctx context.Context, p Process) int {

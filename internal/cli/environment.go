@@ -71,7 +71,7 @@ func (p Process) commandEnv(dir string) (process.Env, error) {
 // withHooks lets each framework that the command starts reach the ledger at address.
 func withHooks(env process.Env, dir, address string) (process.Env, error) {
 	var hooks []runner.Hook
-	for _, install := range []func(string, process.Env) ([]runner.Hook, error){gotest.Install, pytest.Install, node.Install} {
+	for _, install := range []func(string, process.Env) ([]runner.Hook, error){gotest.Shim.Install, pytest.Install, node.Install} {
 		added, err := install(dir, env)
 		if err != nil {
 			return nil, err

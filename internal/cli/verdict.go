@@ -24,7 +24,7 @@ func requireTests(run *result.Run) {
 	if totals.Executed() > 0 || len(run.Problems) > 0 || emptyShard {
 		return
 	}
-	message := "no test was executed. Check the command's build tags and filters, and that it finds its test framework through PATH."
+	message := "no test was executed. Check the command's build tags and filters, and that it keeps its environment. A framework other than go test, pytest, vitest and jest needs junit-input."
 	if totals.Skipped > 0 {
 		message = fmt.Sprintf("no test was executed: %s skipped, as happens when a key is missing", text.Count(totals.Skipped, "test"))
 		if attempts := run.Tests[0].Attempts; len(attempts) > 0 && attempts[0].Message != "" {

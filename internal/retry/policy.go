@@ -47,6 +47,8 @@ type Override struct {
 // Wishes are what a test asks for itself, through llmtest or a client.
 type Wishes struct {
 	Attempts int `json:"attempts,omitempty"`
+	// MinPasses can raise the policy's, and never lowers it.
+	MinPasses int `json:"min_passes,omitempty"`
 	// Adaptive asks for attempts chosen from history, and Parallel for all retries at once.
 	Adaptive bool `json:"adaptive,omitempty"`
 	Parallel bool `json:"parallel,omitempty"`
@@ -108,7 +110,7 @@ func (p Policy) plain(test Progress) Decision {
 		return Decision{Allowed: allowed, Status: result.Errored, Stopped: p.whyNotRetried(attempt)}
 	}
 	passes, failures := tally(test.Attempts)
-	missing := min(max(p.MinPasses, 1), allowed) - passes
+	missing := min(p.passesNeeded(test), allowed) - passes
 	left := allowed - test.used()
 	last := test.Attempts[len(test.Attempts)-1]
 
@@ -121,7 +123,7 @@ func (p Policy) plain(test Progress) Decision {
 		decision.Stopped = p.whyNotRetried(last)
 	case left <= 0:
 	case missing > left:
-		decision.Stopped = fmt.Sprintf("it can no longer reach min-passes (%d)", p.MinPasses)
+		decision.Stopped = fmt.Sprintf("it can no longer reach min-passes (%d)", p.passesNeeded(test))
 	case failures == 0:
 		decision.Again = true
 	case !p.affords(test.Spent):
@@ -155,6 +157,8 @@ func (p Policy) endingError(test Progress) (result.Attempt, bool) {
 
 func (t Progress) used() int { return max(len(t.Attempts), t.Launches) }
 
+func (p Policy) passesNeeded(test Progress) int { return max(p.MinPasses, test.Wishes.MinPasses, 1) }
+
 func (p Policy) affords(spent int) bool { return p.Budget == NoBudget || spent < p.Budget }
 
 func (p Policy) allowed(test Progress) int {
@@ -167,7 +171,7 @@ func (p Policy) allowed(test Progress) int {
 		return min(test.Wishes.Attempts, AttemptLimit)
 	}
 	if (p.Adaptive || test.Wishes.Adaptive) && test.Usual.Judgeable() {
-		return test.Usual.AttemptsNeeded(test.Suite.Tests) + max(p.MinPasses, 1) - 1
+		return test.Usual.AttemptsNeeded(test.Suite.Tests) + p.passesNeeded(test) - 1
 	}
 	if test.Wishes.Adaptive {
 		return max(p.MaxAttempts, DefaultAttempts)

@@ -27,12 +27,25 @@ func WithHooks(env process.Env, address string, hooks []Hook) process.Env {
 	return env.With(hooksVariable, string(list)).With(wire.AddressVariable, address)
 }
 
+func installed(env process.Env) (hooks []Hook) {
+	_ = json.Unmarshal([]byte(env.Get(hooksVariable)), &hooks)
+	return hooks
+}
+
+// Rehook puts back the hooks in variable, if the command has replaced its value.
+func Rehook(env process.Env, variable string) process.Env {
+	for _, hook := range installed(env) {
+		if hook.Variable == variable && !strings.Contains(env.Get(variable), hook.Value) {
+			env = env.Prepend(variable, hook.Value, hook.Separator)
+		}
+	}
+	return env
+}
+
 // Unhook undoes [WithHooks], and keeps what the command has added since. Tests
 // get this environment, so that one which starts a framework itself is left alone.
 func Unhook(env process.Env) process.Env {
-	var hooks []Hook
-	_ = json.Unmarshal([]byte(env.Get(hooksVariable)), &hooks)
-	for _, hook := range hooks {
+	for _, hook := range installed(env) {
 		padded := hook.Separator + env.Get(hook.Variable) + hook.Separator
 		padded = strings.Replace(padded, hook.Separator+hook.Value+hook.Separator, hook.Separator, 1)
 		env = env.Without(hook.Variable)

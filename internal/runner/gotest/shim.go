@@ -9,10 +9,7 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/org/llm-e2e-action/internal/process"
@@ -21,39 +18,13 @@ import (
 	"github.com/org/llm-e2e-action/internal/wire"
 )
 
-// shimFolder is the last element of the shim's place on PATH, by which it is found again.
-const shimFolder = "llm-e2e-go"
+// Shim stands in for go.
+const Shim runner.Shim = "go"
 
-// Install puts the shim in dir. Without a go to stand in for, it does nothing.
-func Install(dir string, env process.Env) ([]runner.Hook, error) {
-	if !hasGo(env) {
-		return nil, nil
-	}
-	folder := filepath.Join(dir, shimFolder)
-	if _, err := runner.LinkSelf(folder, "go"); err != nil {
-		return nil, err
-	}
-	return []runner.Hook{{Variable: "PATH", Value: folder, Separator: string(os.PathListSeparator)}}, nil
-}
-
-func hasGo(env process.Env) bool {
-	_, err := env.LookPath("go")
-	return err == nil
-}
-
-// IsShim reports whether a process named argv0 was started as the shim.
-func IsShim(argv0 string) bool {
-	return strings.TrimSuffix(strings.ToLower(filepath.Base(argv0)), ".exe") == "go"
-}
-
-// Shim does the work of `go args...` and returns its exit status. For `go test`
+// Main does the work of `go args...` and returns its exit status. For `go test`
 // that is the status after retries, so make goes on after a flaky pass.
-func Shim(ctx context.Context, args []string, env process.Env, stdout, stderr io.Writer) (int, error) {
-	// Found by name, since a script may have kept PATH and dropped our other variables.
-	bare := env.With("PATH", strings.Join(slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool {
-		return filepath.Base(dir) == shimFolder
-	}), string(os.PathListSeparator)))
-	goPath, err := bare.LookPath("go")
+func Main(ctx context.Context, args []string, env process.Env, stdout, stderr io.Writer) (int, error) {
+	goPath, bare, err := Shim.Real(env)
 	if err != nil {
 		return 0, err
 	}

@@ -22,12 +22,29 @@ import (
 var hook embed.FS
 
 // Install writes the hook below dir.
-func Install(dir string, _ process.Env) ([]runner.Hook, error) {
+func Install(dir string, env process.Env) ([]runner.Hook, error) {
+	hooks, err := Shim.Install(dir, env)
+	if err != nil {
+		return nil, err
+	}
 	dir = filepath.Join(dir, "node")
 	if err := os.CopyFS(dir, hook); err != nil {
 		return nil, fmt.Errorf("install the hook for vitest and jest: %w", err)
 	}
 	// NODE_OPTIONS knows double quotes, and backslashes inside them.
 	preload := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(dir, "hook", "preload.cjs"))
-	return []runner.Hook{{Variable: "NODE_OPTIONS", Value: `--require "` + preload + `"`, Separator: " "}}, nil
+	return append(hooks, runner.Hook{Variable: "NODE_OPTIONS", Value: `--require "` + preload + `"`, Separator: " "}), nil
+}
+
+// Shim stands in for node, because a script such as
+// `NODE_OPTIONS=--experimental-vm-modules jest` would drop the hook.
+const Shim runner.Shim = "node"
+
+// Main becomes the real node, with the hook in place.
+func Main(args []string, env process.Env) (int, error) {
+	path, _, err := Shim.Real(env)
+	if err != nil {
+		return 0, err
+	}
+	return process.Replace(path, args, runner.Rehook(env, "NODE_OPTIONS"))
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import pytest
 
-from .link import Link, Message
+from .link import Message
 
 _MODULES = ("pytest_rerunfailures", "flaky.flaky_pytest_plugin", "pytest_retry.retry_plugin")
 
@@ -16,8 +16,8 @@ def dismiss(config: pytest.Config) -> None:
             config.pluginmanager.unregister(plugin)
 
 
-def wishes(item: pytest.Item, link: Link) -> Message:
-    """Carry over a marker that opts a test out. One that asks for more never outranks max-attempts."""
+def wishes(item: pytest.Item) -> Message:
+    """Carry over a marker that opts a test out, or asks for several passes. Others never outrank max-attempts."""
     marker = item.get_closest_marker("flaky")
     options = marker.kwargs if marker else {}
     owners = (getattr(item, "_obj", None), getattr(item, "cls", None))
@@ -28,6 +28,7 @@ def wishes(item: pytest.Item, link: Link) -> Message:
 
     passes = flaky_setting("min_passes")
     if isinstance(passes, int) and passes > 1:
-        link.warn(f"flaky's min_passes={passes} is not applied under llm-e2e; set min-passes instead")
+        runs = flaky_setting("max_runs")
+        return {"min_passes": passes, "attempts": runs if isinstance(runs, int) else passes}
     reruns = options.get("reruns", options.get("retries", marker.args[0] if marker and marker.args else None))
     return {"attempts": 1} if reruns == 0 or flaky_setting("max_runs") == 1 else {}

@@ -86,7 +86,7 @@ class Tests:
         """Repeat the whole hook, so that other plugins' wrappers, such as a timeout, start afresh."""
         if self._trial:
             return (yield)
-        trial = self._trial = Trial(self._link, self._id(item), item, nextitem, rivals.wishes(item, self._link))
+        trial = self._trial = Trial(self._link, self._id(item), item, nextitem, rivals.wishes(item))
         try:
             with trial.executing():
                 result = yield
