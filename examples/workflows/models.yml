@@ -28,7 +28,8 @@ jobs:
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
-          name: llm-e2e-${{ strategy.job-index }}
+          # An artifact's name cannot hold : or /. For such models, use strategy.job-index.
+          name: llm-e2e-${{ matrix.model }}
           path: llm-e2e-results/result.json
           overwrite: true
 

@@ -9,7 +9,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        shard: [1/3, 2/3, 3/3]
+        shard: [1, 2]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -20,14 +20,14 @@ jobs:
       - uses: org/llm-e2e-action/host@v1
         with:
           command: go test -tags=e2e ./...
-          shard: ${{ matrix.shard }}
+          shard: ${{ matrix.shard }}/2
           comment: never
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
       - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
-          name: llm-e2e-${{ strategy.job-index }}
+          name: llm-e2e-${{ matrix.shard }}
           path: llm-e2e-results/result.json
           overwrite: true
 

@@ -21,40 +21,59 @@ const (
 	headCommit = "1f0c3b7a9d2e4c6b8a0f1e3d5c7b9a2d4f6e8c01"
 )
 
-// pullRequest is an open pull request on a fake GitHub of its own.
+type object = map[string]any
+
+// pullRequest is an open pull request on a fake GitHub of its own, with an event about it.
 type pullRequest struct {
-	github    *fakegithub.Server
-	eventFile string
+	github           *fakegithub.Server
+	event, eventFile string
 }
+
+var baseRepository = object{"full_name": repository, "default_branch": "main"}
 
 func openPullRequest(t *testing.T) pullRequest {
 	t.Helper()
-	github := fakegithub.Start(t)
-	github.SetPullRequest(fakegithub.PullRequest{Number: pullNumber, Head: headCommit, Branch: headBranch})
-
-	type object = map[string]any
-	repo := object{"full_name": repository, "default_branch": "main"}
-	event, err := json.Marshal(object{
+	return startGitHub(t, "", "pull_request", object{
 		"action":     "synchronize",
 		"number":     pullNumber,
-		"repository": repo,
+		"repository": baseRepository,
 		"pull_request": object{
 			"number": pullNumber,
-			"head":   object{"ref": headBranch, "sha": headCommit, "repo": repo},
-			"base":   object{"ref": "main", "repo": repo},
+			"head":   object{"ref": headBranch, "sha": headCommit, "repo": baseRepository},
+			"base":   object{"ref": "main", "repo": baseRepository},
 		},
 	})
+}
+
+// finishForksRun is a pull request from a fork, at the end of the workflow that tested it.
+func finishForksRun(t *testing.T) pullRequest {
+	t.Helper()
+	return startGitHub(t, "visitor", "workflow_run", object{
+		"action":     "completed",
+		"repository": baseRepository,
+		"workflow_run": object{
+			"id": 41, "event": "pull_request", "conclusion": "failure", "pull_requests": []object{},
+			"head_sha": headCommit, "head_branch": headBranch, "head_repository": object{"full_name": "visitor/shop"},
+		},
+	})
+}
+
+func startGitHub(t *testing.T, forkOwner, event string, payload object) pullRequest {
+	t.Helper()
+	github := fakegithub.Start(t)
+	github.SetPullRequest(fakegithub.PullRequest{Number: pullNumber, Head: headCommit, Branch: headBranch, ForkOwner: forkOwner})
+	content, err := json.Marshal(payload)
 	if err != nil {
 		t.Fatal(err)
 	}
 	eventFile := filepath.Join(t.TempDir(), "event.json")
-	if err := os.WriteFile(eventFile, event, 0o644); err != nil {
+	if err := os.WriteFile(eventFile, content, 0o644); err != nil {
 		t.Fatal(err)
 	}
-	return pullRequest{github, eventFile}
+	return pullRequest{github, event, eventFile}
 }
 
-// run runs a workflow from testdata on this checkout, and requires it to succeed.
+// run runs a workflow on this checkout, and requires it to succeed.
 func (p pullRequest) run(t *testing.T, workflow string, actFlags ...string) jobLog {
 	t.Helper()
 	log, err := p.try(t, workflow, actFlags...)
@@ -68,8 +87,8 @@ func (p pullRequest) run(t *testing.T, workflow string, actFlags ...string) jobL
 func (p pullRequest) try(t *testing.T, workflow string, actFlags ...string) (jobLog, error) {
 	t.Helper()
 	return execute(t, "act", append([]string{
-		"pull_request", "--rm",
-		"--workflows", filepath.Join("test", "workflow", "testdata", workflow),
+		p.event, "--rm",
+		"--workflows", absolute(t, workflow),
 		"--eventpath", p.eventFile,
 		"--secret", "GITHUB_TOKEN=" + fakegithub.Token,
 		"--env", "GITHUB_REPOSITORY=" + repository,
@@ -78,6 +97,15 @@ func (p pullRequest) try(t *testing.T, workflow string, actFlags ...string) (job
 		"--env", "GITHUB_GRAPHQL_URL=" + p.github.URL + "/graphql",
 		"--env", "GITHUB_SERVER_URL=" + p.github.URL,
 	}, actFlags...)...)
+}
+
+func absolute(t *testing.T, path string) string {
+	t.Helper()
+	path, err := filepath.Abs(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return path
 }
 
 // onlyComment requires the pull request to hold exactly one comment.

@@ -10,7 +10,7 @@ import (
 func TestGoExampleKeepsOneCommentOverTwoRuns(t *testing.T) {
 	pull := openPullRequest(t)
 
-	log := pull.run(t, "go.yml")
+	log := pull.run(t, "testdata/go.yml")
 	log.wantOutputs(t, "llm", map[string]string{
 		"verdict":  "passed",
 		"tests":    "10",
@@ -25,7 +25,7 @@ func TestGoExampleKeepsOneCommentOverTwoRuns(t *testing.T) {
 	wantText(t, "comment-url", log.outputs(t, "llm")["comment-url"], fmt.Sprint("#issuecomment-", first.ID))
 
 	// With this seed TestPolicy/returns fails all its attempts, so the comment has to change.
-	log, err := pull.try(t, "go.yml", "--env", "STANDIN_SEED=13")
+	log, err := pull.try(t, "testdata/go.yml", "--rebuild=false", "--env", "STANDIN_SEED=13")
 	if err == nil {
 		t.Error("the workflow succeeded although a test failed every attempt")
 	}
@@ -35,4 +35,13 @@ func TestGoExampleKeepsOneCommentOverTwoRuns(t *testing.T) {
 		t.Errorf("the second run replaced comment %d with %d, want it edited", first.ID, second.ID)
 	}
 	wantText(t, "the edited comment", second.Body, "1 failed", "TestPolicy/returns")
+}
+
+func TestPythonExampleRunsBesideSetupPythonsVariables(t *testing.T) {
+	pull := openPullRequest(t)
+	outputs := pull.run(t, "testdata/python.yml").outputs(t, "llm")
+	if outputs["verdict"] != "passed" || outputs["flaky"] == "0" {
+		t.Errorf("outputs are %v, want a pass with flaky tests", outputs)
+	}
+	wantText(t, "the comment", pull.onlyComment(t).Body, outputs["flaky"]+" of "+outputs["tests"])
 }

@@ -1,0 +1,43 @@
+//go:build workflow
+
+package workflow
+
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+const recipes = "../../examples/workflows/"
+
+func TestShardsEndInOneComment(t *testing.T) {
+	pull, shop := openPullRequest(t), openShop(t)
+	pull.run(t, recipes+"shards.yml", shop.actFlags...)
+
+	want := map[string]int{"TestGreeting": 1, "TestRefund": 2, "TestShipping": 1, "TestTracking": 1, "TestWarranty": 1}
+	if diff := cmp.Diff(want, shop.questions()); diff != "" {
+		t.Errorf("calls to the model (-want +got):\n%s", diff)
+	}
+	wantText(t, "the comment", pull.onlyComment(t).Body, "1 of 5", "TestRefund")
+}
+
+func TestALostLegFailsTheLastJobThoughTheOthersPass(t *testing.T) {
+	pull, shop := openPullRequest(t), openShop(t)
+	// A job costs act many seconds, so a third leg arrives ready-made.
+	shop.upload(t, "llm-e2e-local", `{"version": 1, "verdict": "passed", "leg": "local-model",
+		"tests": [{"suite": "example.com/shop", "name": "TestRefund", "status": "passed", "attempts": [{"outcome": "passed"}]}]}`)
+	log, _ := pull.try(t, recipes+"models.yml", append(shop.actFlags, "--env", "LOST_ARTIFACT=llm-e2e-"+weakModel)...)
+
+	wantText(t, "the comment", pull.onlyComment(t).Body, "6 of 6 passed", "gpt-5-mini", "local-model")
+	wantText(t, "the log", string(log), "Failure - Main Require every job to have passed")
+}
+
+func TestAForksResultsBecomeAComment(t *testing.T) {
+	pull, shop := finishForksRun(t), openShop(t)
+	shop.upload(t, "llm-e2e", `{"version": 1, "verdict": "failed", "tests": [{"suite": "example.com/shop", "name": "TestRefund", "status": "failed",
+		"attempts": [{"outcome": "failed", "kind": "assertion", "message": "no refund"}]}]}`)
+	if _, err := pull.try(t, recipes+"fork-comment.yml", shop.actFlags...); err == nil {
+		t.Error("the workflow succeeded although a test failed")
+	}
+	wantText(t, "the comment", pull.onlyComment(t).Body, "1 failed", "TestRefund", "no refund")
+}
