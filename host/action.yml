@@ -57,7 +57,7 @@ inputs:
     description: "The token for the comment; it needs `pull-requests: write`. The command line reads `GITHUB_TOKEN`."
     default: "${{ github.token }}"
   shard:
-    description: "`I/N` runs part I, from 1, of a suite that is split over N jobs."
+    description: "`I/N` runs part I, from 1, of a suite that is split over N jobs. With `junit-input` it only labels the result, and the command must do the splitting."
   results:
     description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`. One on each line."
   history:
