@@ -7,9 +7,12 @@ import os
 from dataclasses import dataclass
 from urllib.request import Request, urlopen
 
-DEFAULT_SYSTEM_PROMPT = "You are the support assistant of a shop that sells mugs. Answer briefly."
+DEFAULT_SYSTEM_PROMPT = (
+    "You are the support assistant of a shop that sells mugs. Answer briefly, from the facts that you are given. "
+    '"Thank you" is "merci" in French and "gracias" in Spanish.'
+)
 DEFAULT_TEMPERATURE = 0.7
-MAX_TOKENS = 64
+MAX_TOKENS = 128
 TIMEOUT_SECONDS = 120
 
 # The shop's rules. A question is sent with those that it touches on.

@@ -43,9 +43,10 @@ func (p Process) workspace() string {
 // returnWorkspace undoes a side effect of running as the container's root:
 // later steps, and the next checkout, could not change the files left behind.
 func (p Process) returnWorkspace() {
-	if p.Env.Get("GITHUB_WORKSPACE") != "" {
-		files.GiveToOwner(p.workspace())
+	if p.Env.Get(containerVariable) == "" || p.Env.Get("GITHUB_WORKSPACE") == "" {
+		return
 	}
+	files.GiveToOwner(p.workspace())
 	if home := p.Env.Get("HOME"); home == "/github/home" {
 		files.GiveToOwner(home)
 	}

@@ -13,8 +13,9 @@ import (
 )
 
 const (
-	defaultSystemPrompt = "You are the support assistant of a shop that sells mugs. Answer briefly."
-	defaultTemperature  = 0.7
+	defaultSystemPrompt = "You are the support assistant of a shop that sells mugs. Answer briefly, from the facts that you are given. " +
+		`"Thank you" is "merci" in French and "gracias" in Spanish.`
+	defaultTemperature = 0.7
 )
 
 // policies are the shop's rules. A question is sent with those that it touches on.

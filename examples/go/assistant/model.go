@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	maxTokens      = 64
+	maxTokens      = 128
 	requestTimeout = 2 * time.Minute
 )
 

@@ -1,7 +1,9 @@
 // Answers a shop's customers with a language model behind an OpenAI-compatible endpoint.
 
-const defaultSystemPrompt = "You are the support assistant of a shop that sells mugs. Answer briefly.";
-const maxTokens = 64;
+const defaultSystemPrompt =
+  "You are the support assistant of a shop that sells mugs. Answer briefly, from the facts that you are given. " +
+  '"Thank you" is "merci" in French and "gracias" in Spanish.';
+const maxTokens = 128;
 const requestMilliseconds = 120_000;
 
 /** The shop's rules. A question is sent with those that it touches on. */
