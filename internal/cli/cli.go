@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/org/llm-e2e-action/internal/actions"
@@ -57,6 +58,8 @@ func Main(p Process) int {
 	if node.Shim.Started(p.Args[0]) {
 		return p.shimStatus(node.Main(p.Args[1:], p.Env))
 	}
+	// A large run's record lives to the end, and by default the heap would grow to twice its size.
+	debug.SetGCPercent(50)
 	ctx, stop := interruptible()
 	defer stop()
 	if gotest.Shim.Started(p.Args[0]) {

@@ -3,6 +3,7 @@ package report
 import (
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -78,7 +79,9 @@ func unmention(s string) string {
 
 var (
 	// A word or a short number, with the punctuation of a sentence around it.
-	inertWord = regexp.MustCompile(`^[("]?(\pL+(['’-]\pL+)*|\d{1,6}(\.\d{1,6})?(%|ms|s|m|h)?)[)"]?[,.;:]?$`)
+	inertWord = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[("]?(\pL+(['’-]\pL+)*|\d{1,6}(\.\d{1,6})?(%|ms|s|m|h)?)[)"]?[,.;:]?$`)
+	})
 	// What GitHub may link although it passes for a word: a commit, or a host.
 	linkedWord = regexp.MustCompile(`(?i)[0-9a-f]{7}|www`)
 )
@@ -100,7 +103,7 @@ func prose(s string, limit int) string {
 		parts, risky = append(parts, span(words)+stop), nil
 	}
 	for word := range strings.FieldsSeq(line(s, limit)) {
-		if !inertWord.MatchString(word) || linkedWord.MatchString(word) {
+		if !inertWord().MatchString(word) || linkedWord.MatchString(word) {
 			risky = append(risky, word)
 			continue
 		}

@@ -1,7 +1,10 @@
 package result
 
 import (
+	"bufio"
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 )
 
@@ -16,15 +19,35 @@ type document struct {
 
 // Encode writes run as result.json.
 func Encode(w io.Writer, run Run) error {
+	tests := run.Tests
+	doc := document{Version, run.Verdict(), run}
 	// Readers may iterate over both lists without a check for null.
-	if run.Tests == nil {
-		run.Tests = []Test{}
+	doc.Tests, doc.Problems = []Test{}, append([]Problem{}, run.Problems...)
+	frame, err := indented(doc, "")
+	if err != nil {
+		return err
 	}
-	if run.Problems == nil {
-		run.Problems = []Problem{}
+	// Tests go out one by one: encoded together, they would be in memory three times over.
+	const list = "\n \"tests\": ["
+	before, after, _ := bytes.Cut(frame, []byte(list))
+	out := bufio.NewWriter(w)
+	fmt.Fprintf(out, "%s%s", before, list)
+	for i, test := range tests {
+		entry, err := indented(test, "  ")
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(out, "%s\n  %s", ","[:min(i, 1)], entry)
 	}
-	encoder := json.NewEncoder(w)
+	fmt.Fprintf(out, "%s\n", after)
+	return out.Flush()
+}
+
+func indented(value any, prefix string) ([]byte, error) {
+	var data bytes.Buffer
+	encoder := json.NewEncoder(&data)
 	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", " ")
-	return encoder.Encode(document{Version, run.Verdict(), run})
+	encoder.SetIndent(prefix, " ")
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(data.Bytes()), err
 }

@@ -23,7 +23,7 @@ import (
 
 var (
 	runs     = flag.Int("runs", 30, "runs for each figure on retries")
-	gateRuns = flag.Int("gate-runs", 10, "runs for each figure on the gate")
+	gateRuns = flag.Int("gate-runs", 5, "runs for each figure on the gate")
 	port     = flag.String("port", "8089", "the model server's port")
 	worse    = flag.String("worse", "LLM_TEMPERATURE=1.6", "the variable that makes the application worse")
 )

@@ -41,6 +41,13 @@ func TestNarrow(t *testing.T) {
 	}
 }
 
+func TestGrouped(t *testing.T) {
+	const pattern, want = "^A$|^B$|^C$/^x$|^C$/^y$|^D$/^y$|(?i)e|f", "(?:^A$|^B$)|^C$/(?:^x$|^y$)|^D$/^y$|(?i)e|f"
+	if got := parseFilter(pattern).grouped().String(); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestBatchesFitTheCommandLineAndLoseNoTest(t *testing.T) {
 	var tops []string
 	for i := range 5000 {

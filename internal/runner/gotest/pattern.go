@@ -2,6 +2,7 @@ package gotest
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -51,6 +52,30 @@ func (f filter) String() string {
 	return strings.Join(alternatives, "|")
 }
 
+// grouped joins neighbours that differ only in their last level. Package
+// testing compiles every alternative anew for every test that it starts.
+func (f filter) grouped() (groups filter) {
+	for start, end := 0, 0; start < len(f); start = end {
+		var lasts []string
+		for end = start; end < len(f) && siblings(f[start], f[end]); end++ {
+			lasts = append(lasts, f[end][len(f[end])-1])
+		}
+		levels := f[start]
+		if end = max(end, start+1); len(lasts) > 1 {
+			levels = append(slices.Clone(levels[:len(levels)-1]), "(?:"+strings.Join(lasts, "|")+")")
+		}
+		groups = append(groups, levels)
+	}
+	return groups
+}
+
+// siblings accepts only anchored levels, since a user's may set flags that would reach its neighbours.
+func siblings(a, b []string) bool {
+	last := len(a) - 1
+	anchored := func(level string) bool { return strings.HasPrefix(level, "^") && !strings.Contains(level, "(?") }
+	return len(b) == len(a) && slices.Equal(a[:last], b[:last]) && anchored(a[last]) && anchored(b[last])
+}
+
 // exactly matches the named test, and so its subtests, but nothing else.
 func exactly(name string) []string {
 	levels := strings.Split(name, "/")
@@ -94,7 +119,7 @@ func matchesLevel(expression, name string) bool {
 type selection struct{ run, skip filter }
 
 func (s selection) args() []string {
-	return []string{"-run=" + s.run.String(), "-skip=" + s.skip.String()}
+	return []string{"-run=" + s.run.grouped().String(), "-skip=" + s.skip.grouped().String()}
 }
 
 // batches selects top-level tests in as few launches as the command line

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/redact"
@@ -19,12 +20,37 @@ type printer struct {
 
 	mu     sync.Mutex
 	stdout io.Writer
+	// pending gathers lines, as a write for each would cost more than the tests.
+	pending []byte
 }
+
+const (
+	flushBytes = 32 << 10
+	flushDelay = 20 * time.Millisecond
+)
 
 func (p *printer) print(s string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	_, _ = io.WriteString(p.stdout, p.redactor.String(s))
+	if len(p.pending) == 0 {
+		time.AfterFunc(flushDelay, p.flush)
+	}
+	if p.pending = append(p.pending, s...); len(p.pending) > flushBytes {
+		p.write()
+	}
+}
+
+func (p *printer) flush() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.write()
+}
+
+func (p *printer) write() {
+	if len(p.pending) > 0 {
+		_, _ = io.WriteString(p.stdout, p.redactor.String(string(p.pending)))
+		p.pending = p.pending[:0]
+	}
 }
 
 func (p *printer) quiet() bool { return !p.json && !p.verbose }

@@ -57,6 +57,7 @@ func Main(ctx context.Context, args []string, env process.Env, stdout, stderr io
 		return 0, fmt.Errorf("make room for coverage: %w", err)
 	}
 	r.execute()
+	r.printer.flush()
 	exit := 0
 	if ctx.Err() != nil {
 		exit = 1

@@ -166,6 +166,7 @@ func (s *stream) release() {
 
 func (s *stream) hand(x *execution) {
 	s.deliver(x)
+	x.children = nil
 	x.entries, x.output, x.notes = classify.GoOutput{}, newBuffer(), note.Reader{}
 }
 
