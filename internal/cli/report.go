@@ -18,6 +18,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/dashboard"
 	"github.com/org/llm-e2e-action/internal/junit"
+	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/merge"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/result"
@@ -43,6 +44,7 @@ func reportOn(ctx context.Context, p Process, o options.Options) int {
 	for i := range parts {
 		part := &parts[i].Run
 		p.redactor(o).Run(part)
+		shorten(part.Tests)
 		requireTests(part)
 		if part.Baseline == nil {
 			past.compare(part)
@@ -58,6 +60,16 @@ func reportOn(ctx context.Context, p Process, o options.Options) int {
 	judgeRetryRate(&run, o.MaxRetryRate)
 	run.Warnings = append(run.Warnings, past.warnings...)
 	return publish(ctx, p, o, run, dashboard.Summary(past.recorded, run.Leg))
+}
+
+// shorten holds other producers' texts to the limit on our own.
+func shorten(tests []result.Test) {
+	for _, test := range tests {
+		for i := range test.Attempts {
+			attempt := &test.Attempts[i]
+			attempt.Message, attempt.Output = text.Clip(attempt.Message, ledger.MessageLimit), text.HeadTail(attempt.Output, ledger.OutputLimit)
+		}
+	}
 }
 
 func findResults(patterns []string) (files []string, faults []error) {

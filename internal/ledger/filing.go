@@ -130,7 +130,7 @@ func (l *Launch) decide(e *entry) {
 		// The next attempt is paid for, and may be under way.
 		policy.Budget = retry.NoBudget
 		e.decision = policy.Decide(progress)
-		e.decision.Cost = 0
+		e.decision.Cost, e.decision.AtOnce = 0, 0
 	} else {
 		e.decision = policy.Decide(progress)
 		e.inFlight = e.decision.AtOnce

@@ -16,7 +16,8 @@ const (
 	totalOutputLimit = 16 << 20
 	shortOutputLimit = 256
 	answerLimit      = 4 << 10
-	messageLimit     = 1000
+	// MessageLimit is the longest reason.
+	MessageLimit = 1000
 )
 
 // stored is attempt as the reports get it: redacted first, then shortened.
@@ -43,7 +44,7 @@ func (l *Ledger) line(s string) string {
 	if s == "" {
 		return ""
 	}
-	limit := messageLimit
+	limit := MessageLimit
 	if l.keptBytes > totalOutputLimit {
 		limit = shortOutputLimit
 	}

@@ -1,5 +1,5 @@
 // Command realmodel measures retries and the regression gate on the examples,
-// against the model of scripts/real-model, and prints the tables of
+// against the model of scripts/real-model, and prints the figures of
 // docs/benchmarks.md. Run it from the root of the checkout, on an idle machine:
 //
 //	scripts/tools python && go run ./test/realmodel
@@ -23,9 +23,8 @@ import (
 
 var (
 	runs     = flag.Int("runs", 30, "runs for each figure on retries")
-	gateRuns = flag.Int("gate-runs", 5, "runs for each figure on the gate")
+	gateRuns = flag.Int("gate-runs", 6, "runs for each figure on the gate")
 	port     = flag.String("port", "8089", "the model server's port")
-	worse    = flag.String("worse", "LLM_TEMPERATURE=1.6", "the variable that makes the application worse")
 )
 
 // A study runs the examples with one binary and one history.
@@ -64,15 +63,13 @@ func measure() error {
 		"PATH=" + filepath.Join(root, ".tools", "venv", "bin") + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"PYTHONPATH=" + filepath.Join(root, "clients", "python", "src"),
 	}}
-	fmt.Println("| Example | Setting | Tests that passed | Green runs | Calls in a run | Time of a run |\n|---|---|---|---|---|---|")
+	const gate, vague = "--regression-gate=fail", "LLM_SYSTEM_PROMPT=You are the support assistant of a shop that sells mugs. Answer briefly."
 	return errors.Join(
-		s.row("go", "One attempt", *runs, nil, "--max-attempts=1", "--record-history=never"),
-		s.row("go", "Three attempts", *runs, nil, "--record-history=always"),
-		s.row("python", "One attempt", *runs, nil, "--attempts=.=1", "--record-history=never"),
-		s.row("python", "Three attempts", *runs, nil, "--attempts=.=3", "--record-history=always"),
-		s.row("go", "The gate", *gateRuns, nil, "--regression-gate=fail"),
-		s.row("go", "Made worse, three attempts", *gateRuns, []string{*worse}),
-		s.row("go", "Made worse, the gate", *gateRuns, []string{*worse}, "--regression-gate=fail"),
+		s.measure("Go", "go", *runs, nil, "--record-history=always"),
+		s.measure("Go, the gate", "go", *gateRuns, nil, gate),
+		s.measure("Go, the gate, temperature 1.5", "go", *gateRuns, []string{"LLM_TEMPERATURE=1.5"}, gate),
+		s.measure("Go, the gate, a prompt without its facts", "go", *gateRuns, []string{vague}, gate),
+		s.measure("Python", "python", *runs, nil, "--attempts=.=3"),
 		s.outage(stop),
 	)
 }
@@ -117,24 +114,19 @@ func (s study) run(example string, env []string, flags ...string) (result.Run, e
 	return result.Decode(data)
 }
 
-func (s study) row(example, setting string, runs int, env []string, flags ...string) error {
-	var tests []result.Test
-	green, seconds := 0, 0.0
-	for range runs {
+func (s study) measure(setting, example string, times int, env []string, flags ...string) error {
+	var runs []result.Run
+	for range times {
 		run, err := s.run(example, env, flags...)
 		if err != nil {
 			return err
 		}
 		if len(run.Problems) > 0 || result.Count(run.Tests).Errored > 0 {
-			return fmt.Errorf("%s, %s: something broke: %+v", example, setting, run)
+			return fmt.Errorf("%s: something broke: %+v", setting, run)
 		}
-		if tests, seconds = append(tests, run.Tests...), seconds+run.Seconds; run.Verdict() == result.Passed {
-			green++
-		}
+		runs = append(runs, run)
 	}
-	totals := result.Count(tests)
-	fmt.Printf("| %s | %s | %d of %d (%.0f%%) | %d of %d | %.1f | %.1f s |\n", example, setting, totals.Passed, totals.Executed(),
-		100*float64(totals.Passed)/float64(totals.Executed()), green, runs, float64(totals.Attempts)/float64(runs), seconds/float64(runs))
+	printFigures(setting, runs)
 	return nil
 }
 
