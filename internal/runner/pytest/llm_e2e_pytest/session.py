@@ -103,8 +103,11 @@ class Tests:
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         original = call.excinfo
         report = yield
+        if not report.failed:
+            # Not only quicker: for a skipped subTest, pytest-subtests makes an excinfo that cannot be read.
+            return report
         # A plugin for soft assertions may put its AssertionError in the place of a system error.
         errors = {id(info.value): info.value for info in (original, call.excinfo) if info}
-        if report.failed and errors and self._trial:
+        if errors and self._trial:
             attach_evidence(report, list(errors.values()), item, self._trial.execution.sheet)
         return report
