@@ -27,11 +27,11 @@ type row struct {
 
 var rows = []row{
 	{"Go, 200 instant tests in 4 packages, a quarter failing once", func() (string, error) {
-		m, err := suite{files: 4, tests: 50, failEvery: 4}.compare(7, goTest, ours+goTest, gotestsum)
+		m, err := suite{files: 4, tests: 50, failEvery: 4}.compare(5, goTest, ours+goTest, gotestsum)
 		return fmt.Sprintf("%v: %.2f times plain (%v), %.1f times faster than gotestsum (%v)", m[1], m[1].over(m[0]), m[0], m[2].over(m[1]), m[2]), err
 	}},
 	{"Go, 40 tests of 200 ms, a quarter failing once", func() (string, error) {
-		m, err := suite{files: 1, tests: 40, each: fifth, failEvery: 4}.compare(3, goTest, ours+goTest, gotestsum)
+		m, err := suite{files: 1, tests: 40, each: fifth, failEvery: 4}.compare(1, goTest, ours+goTest, gotestsum)
 		return fmt.Sprintf("%v: %.2f times plain (%v); gotestsum %.2f times", m[1], m[1].over(m[0]), m[0], m[2].over(m[0])), err
 	}},
 	{"Go, 5 s without a failure", func() (string, error) {
@@ -56,13 +56,13 @@ var rows = []row{
 	{"parallel-attempts: Go, 8 parallel tests of 2 s; one fails once, one twice", func() (string, error) {
 		const command = goTest + " -parallel 8 -p 2"
 		s := suite{files: 1, tests: 8, each: 2 * time.Second, failEvery: 4, failTwice: true, parallel: true}
-		m, err := s.compare(3, ours+command, "llm-e2e run --parallel-attempts -- "+command)
+		m, err := s.compare(1, ours+command, "llm-e2e run --parallel-attempts -- "+command)
 		return fmt.Sprintf("%v and %d attempts, against %v and %d in turn", m[1], m[1].attempts, m[0], m[0].attempts), err
 	}},
 }
 
 func overhead(s suite, command, peer, peerName string) (string, error) {
-	m, err := s.compare(5, peer, ours+command)
+	m, err := s.compare(3, peer, ours+command)
 	return fmt.Sprintf("%v: %+.1f%% against %s (%v)", m[1], 100*(m[1].over(m[0])-1), peerName, m[0]), err
 }
 

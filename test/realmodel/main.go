@@ -23,7 +23,7 @@ import (
 
 var (
 	runs     = flag.Int("runs", 30, "runs for each figure on retries")
-	gateRuns = flag.Int("gate-runs", 6, "runs for each figure on the gate")
+	gateRuns = flag.Int("gate-runs", 4, "runs for each figure on the gate")
 	port     = flag.String("port", "8089", "the model server's port")
 )
 
@@ -64,12 +64,15 @@ func measure() error {
 		"PYTHONPATH=" + filepath.Join(root, "clients", "python", "src"),
 	}}
 	const gate, vague = "--regression-gate=fail", "LLM_SYSTEM_PROMPT=You are the support assistant of a shop that sells mugs. Answer briefly."
+	// The server answers several requests together faster than one after another.
+	python := make(chan error, 1)
+	go func() { python <- s.measure("Python", "python", *runs, nil, "--attempts=.=3") }()
 	return errors.Join(
 		s.measure("Go", "go", *runs, nil, "--record-history=always"),
 		s.measure("Go, the gate", "go", *gateRuns, nil, gate),
 		s.measure("Go, the gate, temperature 1.5", "go", *gateRuns, []string{"LLM_TEMPERATURE=1.5"}, gate),
 		s.measure("Go, the gate, a prompt without its facts", "go", *gateRuns, []string{vague}, gate),
-		s.measure("Python", "python", *runs, nil, "--attempts=.=3"),
+		<-python,
 		s.outage(stop),
 	)
 }
@@ -101,13 +104,13 @@ func startModel() (stop func(), err error) {
 
 func (s study) run(example string, env []string, flags ...string) (result.Run, error) {
 	cmd := exec.Command(filepath.Join(s.scratch, "llm-e2e"), slices.Concat([]string{
-		"run", "--working-directory=examples/" + example, "--output-dir=" + s.scratch, "--comment=never",
+		"run", "--working-directory=examples/" + example, "--output-dir=" + filepath.Join(s.scratch, example), "--comment=never",
 		"--history=" + filepath.Join(s.scratch, "history.json"), "--comment-key=" + example,
 	}, flags)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GITHUB_") })
 	cmd.Env = slices.Concat(cmd.Env, []string{"LLM_BASE_URL=http://127.0.0.1:" + *port + "/v1", "LLM_MODEL=smollm2"}, s.python, env)
 	output, _ := cmd.CombinedOutput()
-	data, err := os.ReadFile(filepath.Join(s.scratch, "result.json"))
+	data, err := os.ReadFile(filepath.Join(s.scratch, example, "result.json"))
 	if err != nil {
 		return result.Run{}, fmt.Errorf("%w: %s", err, output)
 	}
