@@ -11,10 +11,10 @@ import (
 
 const (
 	goTest    = "go test -count=1 ./..."
-	pytest    = "pytest -q -p no:cacheprovider"
+	pytest    = "pytest -q -p no:cacheprovider -p no:flaky"
 	ours      = "llm-e2e run -- "
 	gotestsum = "gotestsum --rerun-fails --rerun-fails-max-failures 1000 --packages ./... -- -count=1"
-	// The peers' plugins are loaded in every pytest run, ours included.
+	// The plugin flaky is off, because it would keep pytest-rerunfailures from retrying.
 	rerunfailures = pytest + " --reruns 2"
 	fifth         = 200 * time.Millisecond
 )
