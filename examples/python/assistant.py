@@ -7,10 +7,7 @@ import os
 from dataclasses import dataclass
 from urllib.request import Request, urlopen
 
-DEFAULT_SYSTEM_PROMPT = (
-    "You are the support assistant of a shop that sells mugs. Answer briefly, from the facts that you are given. "
-    '"Thank you" is "merci" in French and "gracias" in Spanish.'
-)
+DEFAULT_SYSTEM_PROMPT = "You are the support assistant of a shop that sells mugs. Answer briefly."
 DEFAULT_TEMPERATURE = 0.7
 MAX_TOKENS = 128
 TIMEOUT_SECONDS = 120
@@ -22,6 +19,8 @@ POLICIES = {
     "warranty": "The warranty lasts 2 years.",
     "email": "The support email address is help@example.com.",
 }
+# The shop's own wording, by phrase and language.
+PHRASEBOOK = {("thank you", "French"): "merci", ("thank you", "Spanish"): "gracias"}
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,10 @@ class Assistant:
         return self._complete(f"Order {order} has been {status}.\nWhat is the status of order {order}?")
 
     def translate(self, phrase: str, language: str) -> str:
-        """Put a phrase into the customer's language."""
-        return self._complete(f'How do you say "{phrase}" in {language}?')
+        """Put a phrase into the customer's language, from the phrasebook if it is there."""
+        known = PHRASEBOOK.get((phrase, language))
+        fact = f'In {language}, "{phrase}" is "{known}".\n' if known else ""
+        return self._complete(f'{fact}How do you say "{phrase}" in {language}?')
 
     def _complete(self, prompt: str) -> str:
         body = {

@@ -13,9 +13,8 @@ import (
 )
 
 const (
-	defaultSystemPrompt = "You are the support assistant of a shop that sells mugs. Answer briefly, from the facts that you are given. " +
-		`"Thank you" is "merci" in French and "gracias" in Spanish.`
-	defaultTemperature = 0.7
+	defaultSystemPrompt = "You are the support assistant of a shop that sells mugs. Answer briefly."
+	defaultTemperature  = 0.7
 )
 
 // policies are the shop's rules. A question is sent with those that it touches on.
@@ -25,6 +24,9 @@ var policies = []struct{ keyword, text string }{
 	{"warranty", "The warranty lasts 2 years."},
 	{"email", "The support email address is help@example.com."},
 }
+
+// phrasebook holds the shop's own wording, by phrase and language.
+var phrasebook = map[string]map[string]string{"thank you": {"French": "merci", "Spanish": "gracias"}}
 
 // Assistant answers questions. It is safe for concurrent use.
 type Assistant struct {
@@ -77,7 +79,11 @@ func (a *Assistant) Track(ctx context.Context, order Order) (string, error) {
 	return a.model.complete(ctx, a.systemPrompt, prompt)
 }
 
-// Translate puts a phrase into the customer's language.
+// Translate puts a phrase into the customer's language, from the phrasebook if it is there.
 func (a *Assistant) Translate(ctx context.Context, phrase, language string) (string, error) {
-	return a.model.complete(ctx, a.systemPrompt, fmt.Sprintf("How do you say %q in %s?", phrase, language))
+	prompt := fmt.Sprintf("How do you say %q in %s?", phrase, language)
+	if known, ok := phrasebook[phrase][language]; ok {
+		prompt = fmt.Sprintf("In %s, %q is %q.\n%s", language, phrase, known, prompt)
+	}
+	return a.model.complete(ctx, a.systemPrompt, prompt)
 }

@@ -1,8 +1,6 @@
 // Answers a shop's customers with a language model behind an OpenAI-compatible endpoint.
 
-const defaultSystemPrompt =
-  "You are the support assistant of a shop that sells mugs. Answer briefly, from the facts that you are given. " +
-  '"Thank you" is "merci" in French and "gracias" in Spanish.';
+const defaultSystemPrompt = "You are the support assistant of a shop that sells mugs. Answer briefly.";
 const maxTokens = 128;
 const requestMilliseconds = 120_000;
 
@@ -13,6 +11,12 @@ const policies = Object.entries({
   warranty: "The warranty lasts 2 years.",
   email: "The support email address is help@example.com.",
 });
+
+/**
+ * The shop's own wording, by phrase and language.
+ * @type {Record<string, Record<string, string>>}
+ */
+const phrasebook = { "thank you": { French: "merci", Spanish: "gracias" } };
 
 /** @param {string} question */
 export function ask(question) {
@@ -30,7 +34,9 @@ export function track({ number, status }) {
  * @param {string} language
  */
 export function translate(phrase, language) {
-  return complete(`How do you say "${phrase}" in ${language}?`);
+  const known = phrasebook[phrase]?.[language];
+  const fact = known ? `In ${language}, "${phrase}" is "${known}".\n` : "";
+  return complete(`${fact}How do you say "${phrase}" in ${language}?`);
 }
 
 /**
