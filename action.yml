@@ -41,7 +41,7 @@ inputs:
     description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written."
     default: "none"
   junit-input:
-    description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry."
+    description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry. One on each line."
   junit-format:
     description: "`annotated` gives each testcase properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`."
     default: "annotated"
@@ -63,6 +63,8 @@ inputs:
     description: "`I/N` runs part I, from 1, of a suite that is split over N jobs. With `junit-input` it only labels the result, and the command must do the splitting."
   results:
     description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`. One on each line."
+  min-legs:
+    description: "With `results`: how many legs the files must hold. A leg whose job died left no file, so only this can tell that it is missing."
   history:
     description: "A file that holds the history of the default branch."
   history-branch:

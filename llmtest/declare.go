@@ -10,18 +10,17 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/note"
+	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
-
-const maxAttempts = 20
 
 // Attempts allows the test n attempts in all, from 1 to 20; 1 opts it out of
 // retries. Subtests inherit it. Call it first, before anything can fail.
 func Attempts(t testing.TB, n int) {
 	t.Helper()
-	if n < 1 || n > maxAttempts {
-		fail(t, result.Setup, ruleMisuse, fmt.Sprintf("Attempts: %d is out of range; use 1 to %d", n, maxAttempts))
+	if n < 1 || n > result.AttemptLimit {
+		fail(t, result.Setup, ruleMisuse, fmt.Sprintf("Attempts: %d is out of range; use 1 to %d", n, result.AttemptLimit))
 	}
 	declare(t, note.Note{Attempts: n})
 }
@@ -77,7 +76,7 @@ func errorKind(err error) result.Kind {
 // The rules that reports name as having chosen a failure's kind.
 const (
 	ruleCheck  = "check"
-	ruleError  = "no-error"
+	ruleError  = "no_error"
 	ruleWait   = "wait"
 	ruleMisuse = "misuse"
 )
@@ -101,11 +100,15 @@ func declare(t testing.TB, n note.Note) {
 	}
 }
 
+// redactor is built anew each time. The runner masks too, but it sees text only
+// after it was cut, and never a key that the test process loaded itself.
+func redactor() redact.Redactor { return redact.New(os.Environ()) }
+
 // fail ends the test. Message and details are each put on one line, where a
 // model's text cannot pass for the output of go test.
 func fail(t testing.TB, kind result.Kind, rule, message string, details ...string) {
 	t.Helper()
-	message = text.OneLine(mask(message).answer)
+	message = text.OneLine(redactor().String(message))
 	declare(t, note.Note{Failure: &note.Failure{Kind: kind, Rule: rule, Message: message}})
 	for _, detail := range details {
 		message += "\n" + text.OneLine(detail)

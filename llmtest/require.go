@@ -60,7 +60,7 @@ func Evaluate[R Reply](ctx context.Context, reply R, checks ...Check) (Findings,
 	var err error
 	for _, f := range examine(ctx, subjectOf(reply), checks, true) {
 		findings = append(findings, Finding{Name: f.Name, Passed: f.Passed, Reason: f.Reason})
-		if isSystemError(f) && err == nil {
+		if f.IsSystemError() && err == nil {
 			err = systemError{f.Kind, errors.New(describe(f))}
 		}
 	}
@@ -81,22 +81,7 @@ func examine(ctx context.Context, s subject, checks []Check, required bool) []va
 	if !required {
 		return findings
 	}
-	for i, f := range findings {
-		findings[i] = f.Required()
-	}
-	// A provider's error in place of an answer fails most checks, and must not be retried as an assertion.
-	if slices.ContainsFunc(findings, isFailure) && !slices.ContainsFunc(findings, isSystemError) {
-		if own := validate.NotError()(ctx, s.answer()); slices.ContainsFunc(own, isSystemError) {
-			findings = append(findings, own...)
-		}
-	}
-	return findings
-}
-
-func isFailure(f validate.Finding) bool { return !f.Passed }
-
-func isSystemError(f validate.Finding) bool {
-	return !f.Passed && f.Kind != "" && f.Kind != result.Assertion
+	return validate.Required(ctx, s.answer(), findings)
 }
 
 func describe(f validate.Finding) string { return f.Name + ": " + f.Reason }
@@ -111,16 +96,17 @@ func apply(t testing.TB, s subject, checks []Check, required bool) {
 	t.Helper()
 	// A test's context is cancelled before its cleanups, which may run checks too.
 	findings := examine(context.WithoutCancel(t.Context()), s, checks, required)
-	shown := mask(s.transcript())
-	observed := result.Observed{Answers: []string{text.HeadTail(shown.answer, declaredAnswerBytes)}}
+	secrets, transcript := redactor(), s.transcript()
+	shown := secrets.String(transcript)
+	observed := result.Observed{Answers: []string{text.HeadTail(shown, declaredAnswerBytes)}}
 	var failures []validate.Finding
 	for _, f := range findings {
-		f.Reason = shown.reason(f.Reason)
+		f.Reason = secrets.Excerpt(f.Reason, transcript)
 		if f.Skipped && f.Passed {
 			logLine(t, "skipped "+describe(f))
 			continue
 		}
-		counts := required || isSystemError(f)
+		counts := required || f.IsSystemError()
 		observed.Checks = append(observed.Checks, result.Check{Name: f.Name, Passed: f.Passed, Required: counts, Reason: f.Reason})
 		if !f.Passed && counts {
 			failures = append(failures, f)
@@ -133,7 +119,7 @@ func apply(t testing.TB, s subject, checks []Check, required bool) {
 		return
 	}
 	decisive, kind := 0, result.Assertion
-	if i := slices.IndexFunc(failures, isSystemError); i >= 0 {
+	if i := slices.IndexFunc(failures, validate.Finding.IsSystemError); i >= 0 {
 		decisive, kind = i, failures[i].Kind
 	}
 	var details []string
@@ -142,6 +128,6 @@ func apply(t testing.TB, s subject, checks []Check, required bool) {
 			details = append(details, describe(f))
 		}
 	}
-	details = append(details, fmt.Sprintf("answer: %q", text.HeadTail(shown.answer, printedAnswerBytes)))
+	details = append(details, fmt.Sprintf("answer: %q", text.HeadTail(shown, printedAnswerBytes)))
 	fail(t, kind, ruleCheck, describe(failures[decisive]), details...)
 }

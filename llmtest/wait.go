@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
@@ -70,7 +71,7 @@ func WaitForPhase[E any, P comparable](t testing.TB, want P, poll func(context.C
 			}
 			fail(t, kind, ruleWait, fmt.Sprintf("%s: the execution ended in phase %q", goal, last))
 		}
-		if !pause(ctx, w.interval) {
+		if !delay.Sleep(ctx, w.interval) {
 			break
 		}
 	}
@@ -80,13 +81,4 @@ func WaitForPhase[E any, P comparable](t testing.TB, want P, poll func(context.C
 	}
 	fail(t, result.Timeout, ruleWait, fmt.Sprintf("%s: gave up after %s, %s", goal, w.limit, where))
 	panic("unreachable")
-}
-
-// pause reports whether d passed before ctx was done.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-	return ctx.Err() == nil
 }

@@ -47,7 +47,8 @@ jobs:
       - uses: org/llm-e2e-action/host@v1
         with:
           results: parts/**/result.json
-      # A leg that left no file is missing from the report, which may then pass.
+          min-legs: 2
+      # The files cannot tell of a job that broke after writing its own.
       - name: Require every job to have passed
         if: ${{ needs.test.result != 'success' }}
         run: |

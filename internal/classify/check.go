@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -12,40 +13,40 @@ import (
 const code = `(?:<?[\w.]+: )?(\d{3})(?: "?[A-Z][A-Za-z_ ]*"?)?>?`
 
 var (
-	pytestEqual   = compile(`^` + code + ` (?:==|is) ` + code + `$`)
-	pytestAmong   = compile(`^` + code + ` in (?:[\[({]|range\()` + code)
-	pytestBelow   = compile(`^` + code + ` <=? (?:299|300|399|400|500)$`)
-	pytestNotOK   = compile(`(?m)^ \+ +where False = <\w*Response\b[^\n]*?\[(\d{3})[^\n]*>\.(?:ok|is_success)$`)
-	pytestOrigin  = compile(`(?m)^ \+ +(?:where|and) +(\d{3}) = (.*)$`)
-	pytestNoError = compile(`^(?:not )?(\w+(?:Error|Exception|Timeout))\(.*\)(?: is None)?$`)
+	pytestEqual   = lazy.Compile(`^` + code + ` (?:==|is) ` + code + `$`)
+	pytestAmong   = lazy.Compile(`^` + code + ` in (?:[\[({]|range\()` + code)
+	pytestBelow   = lazy.Compile(`^` + code + ` <=? (?:299|300|399|400|500)$`)
+	pytestNotOK   = lazy.Compile(`(?m)^ \+ +where False = <\w*Response\b[^\n]*?\[(\d{3})[^\n]*>\.(?:ok|is_success)$`)
+	pytestOrigin  = lazy.Compile(`(?m)^ \+ +(?:where|and) +(\d{3}) = (.*)$`)
+	pytestNoError = lazy.Compile(`^(?:not )?(\w+(?:Error|Exception|Timeout))\(.*\)(?: is None)?$`)
 	// origin is the last step of an expression: an attribute, or a function that was called.
-	origin = compile(`\A.*\.(\w+)$|\A(\w+)\(`)
-	amount = anyOf(`(?:^|[^a-z])(?:len|length|size|sum|count|total|int|float|round|max|min|words?|tokens?|chars?|characters|bytes|items?|amount|price|score|number|answer)(?:$|[^a-z])`)
+	origin = lazy.Compile(`\A.*\.(\w+)$|\A(\w+)\(`)
+	amount = lazy.AnyOf(`(?:^|[^a-z])(?:len|length|size|sum|count|total|int|float|round|max|min|words?|tokens?|chars?|characters|bytes|items?|amount|price|score|number|answer)(?:$|[^a-z])`)
 
 	// comparisons have the groups "want" and "found". Each is anchored, so that none matches inside an operand.
-	comparisons = []lazyRegexp{
+	comparisons = []lazy.Regexp{
 		// chai and vitest
-		compile(`(?:\A|\A[^\n]*: )expected (?P<found>\d{3}) to (?:be|(?:deeply |strictly )?equal|be one of \[) (?P<want>\d{3})(?:[\d, ]* \])?(?: // Object\.is equality)?(?:\n|\z)`),
+		lazy.Compile(`(?:\A|\A[^\n]*: )expected (?P<found>\d{3}) to (?:be|(?:deeply |strictly )?equal|be one of \[) (?P<want>\d{3})(?:[\d, ]* \])?(?: // Object\.is equality)?(?:\n|\z)`),
 		// jest, RSpec, AssertJ, Hamcrest, NUnit and xUnit
-		compile(`(?im)^ *expected: +(?:is )?<?(?P<want>\d{3})>?\n+ *(?:received|actual|got|but:? was):? +<?(?P<found>\d{3})>?$`),
+		lazy.Compile(`(?im)^ *expected: +(?:is )?<?(?P<want>\d{3})>?\n+ *(?:received|actual|got|but:? was):? +<?(?P<found>\d{3})>?$`),
 		// JUnit, TestNG, REST Assured and supertest
-		compile(`(?i)\A[^\n<\['"]*(?:\n[^\n<\['"]*)?expected(?: status code)?:? ?[<\[]?(?P<want>\d{3})(?: "?[\w ]+"?)?[>\]]?,? (?:but was|but found|got):? ?[<\[]?(?P<found>\d{3})(?: "?[A-Z][\w ]+"?)?[>\]]?\.?(?:\n|\z)`),
+		lazy.Compile(`(?i)\A[^\n<\['"]*(?:\n[^\n<\['"]*)?expected(?: status code)?:? ?[<\[]?(?P<want>\d{3})(?: "?[\w ]+"?)?[>\]]?,? (?:but was|but found|got):? ?[<\[]?(?P<found>\d{3})(?: "?[A-Z][\w ]+"?)?[>\]]?\.?(?:\n|\z)`),
 		// PHPUnit
-		compile(`(?m)^Failed asserting that (?P<found>\d{3}) (?:is identical to|matches expected) (?P<want>\d{3})\.$`),
+		lazy.Compile(`(?m)^Failed asserting that (?P<found>\d{3}) (?:is identical to|matches expected) (?P<want>\d{3})\.$`),
 	}
 	// unordered are the comparisons of unittest, Node and Rust, which take their operands either way round.
-	unordered = compile(`\A` + code + ` != ` + code + `(?: : |\n|\z)|\AExpected values to be [\w -]+:\n+(\d{3}) !== (\d{3})\b|\A(\d{3}) ==?=? (\d{3})\z|(?m:^ +left: (\d{3})\n +right: (\d{3})$)`)
+	unordered = lazy.Compile(`\A` + code + ` != ` + code + `(?: : |\n|\z)|\AExpected values to be [\w -]+:\n+(\d{3}) !== (\d{3})\b|\A(\d{3}) ==?=? (\d{3})\z|(?m:^ +left: (\d{3})\n +right: (\d{3})$)`)
 	// notEquality marks a check whose operands are not two statuses, whatever they look like.
-	notEquality = anyOf(`length|less|greater|above|below|least|most|close ?to|\bnot\b|times|['"]\d{3}['"]`)
+	notEquality = lazy.AnyOf(`length|less|greater|above|below|least|most|close ?to|\bnot\b|times|['"]\d{3}['"]`)
 
 	// unexpectedThrow is how jest and chai report an error that a test said must not occur.
-	unexpectedThrow = compile(`(?m)^(?:Rejected to value|Error name|Error message): +(.*(?:\nError message: .*)?)|\Apromise rejected "(.*)" instead of resolving|\Aexpected .* to not throw an error but '(.*)' was thrown`)
-	pollRanOut      = compile(`\AMatcher did not succeed in |\ATimed out in wait(?:For|Until)`)
+	unexpectedThrow = lazy.Compile(`(?m)^(?:Rejected to value|Error name|Error message): +(.*(?:\nError message: .*)?)|\Apromise rejected "(.*)" instead of resolving|\Aexpected .* to not throw an error but '(.*)' was thrown`)
+	pollRanOut      = lazy.Compile(`\AMatcher did not succeed in |\ATimed out in wait(?:For|Until)`)
 
 	// withOperands is the wording of a framework's own check, as against a test's free text.
-	withOperands = anyOf(`\ADID NOT (?:RAISE|WARN)`, `\bexpect(?:ed|ing)?\b.*\b(?:to|but)\b`, `\bexpect\(`, `(?m:^\s*(?:expected|expecting|received|actual|left)\b)`, `\A[^\n]* (?:!==?|==) `,
+	withOperands = lazy.AnyOf(`\ADID NOT (?:RAISE|WARN)`, `\bexpect(?:ed|ing)?\b.*\b(?:to|but)\b`, `\bexpect\(`, `(?m:^\s*(?:expected|expecting|received|actual|left)\b)`, `\A[^\n]* (?:!==?|==) `,
 		`\bnot (?:found in|true|false|none|raised|equal|greater|less|an instance)\b`, `unexpectedly`, `\bregex\b`, `\bdiffer\b`, `failed asserting`)
-	sdkError = compile(`\bError code: \d{3}\b|\b\w+(?:Error|Exception)[:(]`)
+	sdkError = lazy.Compile(`\bError code: \d{3}\b|\b\w+(?:Error|Exception)[:(]`)
 )
 
 // shortRemark is the longest text that is taken for a test's own words when
@@ -81,17 +82,8 @@ func splitAssert(message string) (remark, comparison, explanation string, ok boo
 		return "", "", "", false
 	}
 	rest := message[start+len("assert "):]
-	comparison = firstLine(rest)
+	comparison = text.FirstLine(rest)
 	return strings.TrimSpace(message[:start]), comparison, rest[len(comparison):], true
-}
-
-// withoutMiddle drops the middle of a long message, which is operand, to save searching it.
-func withoutMiddle(message string) string {
-	const kept = 400
-	if len(message) <= 2*kept {
-		return message
-	}
-	return message[:kept] + text.Ellipsis + message[len(message)-kept:]
 }
 
 func (e Exception) comparedStatus() (result.Kind, bool) {
@@ -99,7 +91,7 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 		return pytestStatus(comparison, explanation)
 	}
 	e.Message = withoutMiddle(e.Message)
-	label, _, _ := strings.Cut(firstLine(e.Message), "expected")
+	label, _, _ := strings.Cut(text.FirstLine(e.Message), "expected")
 	if amount().MatchString(label) && !statusWord().MatchString(label) {
 		return "", false
 	}
@@ -111,7 +103,7 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 	if pair := captured(unordered, e.Message); len(pair) == 2 {
 		return wrongStatus(min(pair[0], pair[1]), max(pair[0], pair[1]))
 	}
-	if e.Expected == "" || notEquality().MatchString(firstLine(e.Message)) {
+	if e.Expected == "" || notEquality().MatchString(text.FirstLine(e.Message)) {
 		return "", false
 	}
 	return wrongStatus(e.Expected, e.Actual)
@@ -176,7 +168,7 @@ func (e Exception) ownWords() (string, bool) {
 	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(withoutMiddle(e.Message)) {
 		return "", false
 	}
-	line := maskQuotes(firstLine(e.Message))
+	line := maskQuotes(text.FirstLine(e.Message))
 	return e.Message, e.class() != "AssertionError" || len(line) <= shortRemark || sdkError().MatchString(line[:citationStart(line)])
 }
 
@@ -189,20 +181,9 @@ func assertionSummary(message string) string {
 	case comparison == "False" && remark != "":
 		return remark
 	case comparison == "False":
-		return "assert False " + strings.TrimLeft(firstLine(strings.TrimPrefix(explanation, "\n")), " +")
+		return "assert False " + strings.TrimLeft(text.FirstLine(strings.TrimPrefix(explanation, "\n")), " +")
 	case remark != "":
 		return shorten(remark, 2*operandBytes) + " (assert " + shorten(comparison, operandBytes) + ")"
 	}
 	return "assert " + comparison
-}
-
-// captured returns the groups of the first match that are not empty.
-func captured(pattern lazyRegexp, s string) []string {
-	var groups []string
-	for i, group := range pattern().FindStringSubmatch(s) {
-		if i > 0 && group != "" {
-			groups = append(groups, group)
-		}
-	}
-	return groups
 }

@@ -3,33 +3,35 @@ package classify
 import (
 	"slices"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // classKinds match a class's name, without its module. They are tried in
 // order: ConnectTimeout is a timeout, and ServiceQuotaExceeded no rate limit.
 var classKinds = []struct {
 	kind    result.Kind
-	pattern lazyRegexp
+	pattern lazy.Regexp
 }{
-	{result.Quota, compile(`InsufficientQuota|BudgetExceeded|ServiceQuotaExceeded|PaymentRequired|^Billing`)},
-	{result.RateLimit, compile(`Rate[Ll]imit|Throttl|TooManyRequests|ResourceExhausted`)},
-	{result.Server, compile(`InternalServer|^ServerError$|ServiceUnavailable|BadGateway|GatewayTimeout|Overloaded|HttpServerError|^Model(?:Error|NotReady|StreamError)Exception$`)},
-	{result.Timeout, compile(`Time[dD]?[oO]ut|^timeout$|DeadlineExceeded|^(?:Abort|APIUserAbort|Cancelled)Error$|^TaskCanceledException$`)},
-	{result.Auth, compile(`Authentication|Unauthenticated|Unauthorized(?:Error|Exception)?$|PermissionDenied|^Forbidden|^(?:AccessDenied|UnrecognizedClient|ExpiredToken)Exception$|^RefreshError$`)},
-	{result.Connection, compile(`Connect(?:ion|or)?(?:Refused|Reset|Aborted|Closed\w*)?(?:Error|Exception)$|^(?:Transport|Network|Proxy|(?:Remote)?Protocol|SSL\w*|Socket|BrokenPipe|ChunkedEncoding|MaxRetry|URL|ClientOS|ClientPayload|NameResolution|Fetch|ServiceRequest)Error$|` +
+	{result.Quota, lazy.Compile(`InsufficientQuota|BudgetExceeded|ServiceQuotaExceeded|PaymentRequired|^Billing`)},
+	{result.RateLimit, lazy.Compile(`Rate[Ll]imit|Throttl|TooManyRequests|ResourceExhausted`)},
+	{result.Server, lazy.Compile(`InternalServer|^ServerError$|ServiceUnavailable|BadGateway|GatewayTimeout|Overloaded|HttpServerError|^Model(?:Error|NotReady|StreamError)Exception$`)},
+	{result.Timeout, lazy.Compile(`Time[dD]?[oO]ut|^timeout$|DeadlineExceeded|^(?:Abort|APIUserAbort|Cancelled)Error$|^TaskCanceledException$`)},
+	{result.Auth, lazy.Compile(`Authentication|Unauthenticated|Unauthorized(?:Error|Exception)?$|PermissionDenied|^Forbidden|^(?:AccessDenied|UnrecognizedClient|ExpiredToken)Exception$|^RefreshError$`)},
+	{result.Connection, lazy.Compile(`Connect(?:ion|or)?(?:Refused|Reset|Aborted|Closed\w*)?(?:Error|Exception)$|^(?:Transport|Network|Proxy|(?:Remote)?Protocol|SSL\w*|Socket|BrokenPipe|ChunkedEncoding|MaxRetry|URL|ClientOS|ClientPayload|NameResolution|Fetch|ServiceRequest)Error$|` +
 		`^(?:gaierror|IncompleteRead|RemoteDisconnected|ServerDisconnectedError|ConnectionClosed\w*)$|^(?:UnknownHost|Socket|NoRouteToHost|NoHttpResponse|SSL\w*|ClosedChannel|OpenAIIo|AnthropicIo)Exception$`)},
-	{result.Setup, compile(`^(?:ModuleNotFound|Import|FileNotFound|FixtureLookup|NoCredentials|PartialCredentials|DefaultCredentials|NoRegion|AI_LoadAPIKey|AI_NoSuchModel|NoClassDefFound|ExceptionInInitializer)Error$|` +
+	{result.Setup, lazy.Compile(`^(?:ModuleNotFound|Import|FileNotFound|FixtureLookup|NoCredentials|PartialCredentials|DefaultCredentials|NoRegion|AI_LoadAPIKey|AI_NoSuchModel|NoClassDefFound|ExceptionInInitializer)Error$|` +
 		`^(?:ClassNotFound|FileNotFound|NoSuchFile|ModelNotFound|Docker|ContainerLaunch)Exception$|^(?:UnsupportedProtocol|MissingSchema|InvalidURL)$`)},
-	{result.Format, compile(`^(?:JSONDecode|Validation|\$?Zod|Vali|YAML|Parser?|Scanner|LengthFinishReason|(?:AI_)?(?:JSONParse|TypeValidation|NoObjectGenerated))Error$|` +
+	{result.Format, lazy.Compile(`^(?:JSONDecode|Validation|\$?Zod|Vali|YAML|Parser?|Scanner|LengthFinishReason|(?:AI_)?(?:JSONParse|TypeValidation|NoObjectGenerated))Error$|` +
 		`^(?:OutputPars(?:er|ing)|Json(?:Parse|Processing|Mapping|Syntax|Reader|Decoding)?|JSON|MismatchedInput|UnrecognizedProperty|MalformedJson|YAML)Exception$`)},
 }
 
 var (
 	// httpErrorClass is an answer with an error status. urllib derives its own from a connection error.
-	httpErrorClass = compile(`^(?:HTTPError|HTTPStatusError|APIStatusError|BadRequestError|UnprocessableEntityError|ContextWindowExceededError|ClientResponseError)$`)
+	httpErrorClass = lazy.Compile(`^(?:HTTPError|HTTPStatusError|APIStatusError|BadRequestError|UnprocessableEntityError|ContextWindowExceededError|ClientResponseError)$`)
 	// settingsError is pydantic's complaint about configuration, not about an answer.
-	settingsError = compile(`^\d+ validation errors? for \w*(?:Settings|Config(?:uration)?|Env)\b`)
+	settingsError = lazy.Compile(`^\d+ validation errors? for \w*(?:Settings|Config(?:uration)?|Env)\b`)
 )
 
 // structuralKind goes by an error's status, class and code. Its message only
@@ -47,7 +49,7 @@ func (e Exception) structuralKind() (result.Kind, string) {
 	switch {
 	case kind == result.Format && settingsError().MatchString(e.Message):
 		return result.Setup, rule
-	case kind == result.Format && errorPage().MatchString(firstLine(e.Message)):
+	case kind == result.Format && errorPage().MatchString(text.FirstLine(e.Message)):
 		return result.Server, rule
 	case e.Status == 402, (isCallError(kind) || e.refused()) && quotaError().MatchString(e.Code+" "+e.Message):
 		return result.Quota, rule

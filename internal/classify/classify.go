@@ -3,7 +3,13 @@
 // structure of a failure and never search the whole of its output.
 package classify
 
-import "github.com/org/llm-e2e-action/internal/result"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/lazy"
+	"github.com/org/llm-e2e-action/internal/result"
+)
 
 // A Verdict is the cause of one failed attempt.
 type Verdict struct {
@@ -14,4 +20,47 @@ type Verdict struct {
 	// File and Line are where the deciding failure was raised, as the framework gave them.
 	File string
 	Line int
+}
+
+const messageBytes = 500
+
+// operandBytes keeps one operand from filling a verdict's message.
+const operandBytes = 160
+
+// Attempt is the attempt that went wrong with this cause, and printed output.
+func (v Verdict) Attempt(output string) result.Attempt {
+	return result.Attempt{Outcome: v.Kind.Outcome(), Kind: v.Kind, Rule: v.Rule, Message: v.Message, File: v.File, Line: v.Line, Output: output}
+}
+
+// finished gives v a message that is fit to show.
+func (v Verdict) finished() Verdict {
+	v.Message = cmp.Or(shorten(v.Message, messageBytes), "the test failed without a message")
+	return v
+}
+
+func (v Verdict) isSystemError() bool { return v.Kind != result.Assertion }
+
+// errorCheck is the verdict on an error that a test did not expect.
+func errorCheck(err, message string) Verdict {
+	kind, ok := ErrorText(err)
+	if !ok {
+		kind = result.Unknown
+	}
+	return Verdict{Kind: kind, Rule: ruleErrorCheck, Message: message}
+}
+
+var statusOperand = lazy.Compile(`^(?:u?int\d*\()?(\d{3})\)?$|^"?(\d{3}) [A-Z][A-Za-z ]+"?$`)
+
+// valueCheck is the verdict on a comparison, given its operands where it has two.
+func valueCheck(expected, actual, message string) Verdict {
+	code := func(operand string) int { return firstNumber(statusOperand, strings.TrimSpace(operand)) }
+	if kind, ok := Status(code(actual)); ok && isSuccess(code(expected)) {
+		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: message}
+	}
+	return Verdict{Kind: result.Assertion, Rule: ruleValueCheck, Message: message}
+}
+
+// isCallError reports whether kind says that a call to the model brought no answer.
+func isCallError(kind result.Kind) bool {
+	return kind.Transient() || kind == result.Auth || kind == result.Quota
 }

@@ -1,33 +1,33 @@
 package classify
 
 import (
-	"strconv"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
 var (
 	// Providers send these with status 400, 402, 403 or 429, and waiting cures none.
-	quotaError = anyOf(`insufficient[_ ](?:quota|credits?|balance)`, `exceeded your current quota`, `credit balance is too low`,
+	quotaError = lazy.AnyOf(`insufficient[_ ](?:quota|credits?|balance)`, `exceeded your current quota`, `credit balance is too low`,
 		`billing[_ ](?:hard[_ ]limit|not[_ ]active|error)`, `402 payment required`, `out of credits`, `ServiceQuotaExceeded`,
 		`(?:spend(?:ing)?|usage) limits? (?:reached|exceeded)`, `budget has been exceeded`)
 
-	statusInError = anyOf(
+	statusInError = lazy.AnyOf(
 		`\b(?:status(?:[ _]?code)?|http(?:/[\d.]+)?(?: error)?|error(?: code)?|api error|response(?: code)?|(?:server|api|endpoint) (?:returned|responded with))["']?[ :=(]+(\d{3})\b`,
 		`"code": ?(\d{3})\b`, `": (\d{3})\b`, `^(\d{3}) (?:status code|\{)`,
 		`\b(\d{3}):? (?:unauthorized|forbidden|request timeout|too many requests|internal server error|not implemented|bad gateway|service unavailable|gateway time-?out|(?:client|server) error)`)
 
 	// A page of HTML where JSON was due comes from a proxy, not from the model.
-	errorPage = anyOf(`invalid character '<' looking for beginning of value`, `unexpected token '?<'?,? .*json`)
+	errorPage = lazy.AnyOf(`invalid character '<' looking for beginning of value`, `unexpected token '?<'?,? .*json`)
 
 	// A parser's error may go on to quote the answer.
-	parserError = anyOf(`invalid character '.{1,6}' `, `unexpected end of json input`, `\bjson: (?:cannot unmarshal|unknown field)`,
+	parserError = lazy.AnyOf(`invalid character '.{1,6}' `, `unexpected end of json input`, `\bjson: (?:cannot unmarshal|unknown field)`,
 		`\bjsontext: `, `\byaml: (?:line \d|unmarshal errors)`, `xml syntax error`, `strconv\.\w+: parsing`, `parsing time "`,
 		`JSONDecodeError`, `expecting (?:value|property name|'.' delimiter)`, `\d validation errors? for `, `ZodError`, `"code": ?"invalid_type"`,
 		`unexpected token .*json`, `in json at position`, `OutputParserException`, `unable to parse agent output`, `NoObjectGeneratedError`,
 		`jsonschema(?::| validation)`)
-	parseFailure = anyOf(`(?:failed to|unable to|could not|couldn't|cannot|error) (?:pars|unmarshal|decod)`, `(?:invalid|malformed|not valid) (?:json|yaml|xml)`)
+	parseFailure = lazy.AnyOf(`(?:failed to|unable to|could not|couldn't|cannot|error) (?:pars|unmarshal|decod)`, `(?:invalid|malformed|not valid) (?:json|yaml|xml)`)
 )
 
 const credential = `(?:api[ _-]?key|_(?:key|token|secret|url|host|endpoint)\b|\b(?:access|auth|api) token|credentials?)`
@@ -35,14 +35,14 @@ const credential = `(?:api[ _-]?key|_(?:key|token|secret|url|host|endpoint)\b|\b
 // wordings are tried in order, so a narrow cause comes before one that it may be wrapped in.
 var wordings = []struct {
 	kind    result.Kind
-	pattern lazyRegexp
+	pattern lazy.Regexp
 }{
-	{result.Auth, anyOf(`(?:invalid|incorrect|expired)[ _](?:x-)?api[ _-]?key`, `api[ _]key (?:not valid|is invalid|expired)`, `API_KEY_INVALID`,
+	{result.Auth, lazy.AnyOf(`(?:invalid|incorrect|expired)[ _](?:x-)?api[ _-]?key`, `api[ _]key (?:not valid|is invalid|expired)`, `API_KEY_INVALID`,
 		`authentication[_ ]?(?:error|failed)`, `permission_(?:error|denied)`, `PermissionDenied`, `unauthenticated`, `(?:^|: )unauthorized\s*(?:$|:)`,
 		`(?:AccessDenied|UnrecognizedClient|ExpiredToken|InvalidSignature)Exception`, `security token .{0,30}(?:invalid|expired)`)},
-	{result.RateLimit, anyOf(`rate[ _-]?limit(?:ed|[ _]?(?:error|exceeded|reached|hit))`, `(?:hit|exceeded?|reached) .{0,30}rate limit`, `too many requests`,
+	{result.RateLimit, lazy.AnyOf(`rate[ _-]?limit(?:ed|[ _]?(?:error|exceeded|reached|hit))`, `(?:hit|exceeded?|reached) .{0,30}rate limit`, `too many requests`,
 		`resource[_ ]?(?:has been )?exhausted`, `throttl(?:ing|ed)(?:exception|error)`, `request was throttled`, `too many tokens, please wait`, `quota exceeded`)},
-	{result.Setup, anyOf(credential+`.{0,40}\b(?:not set|unset|not configured|not found|required|missing|empty|must be set)`,
+	{result.Setup, lazy.AnyOf(credential+`.{0,40}\b(?:not set|unset|not configured|not found|required|missing|empty|must be set)`,
 		`\b(?:missing|no|set|requires?) (?:\S+ ){0,3}\S*`+credential, `env(?:ironment)? var\w* .{0,40}(?:not set|required|missing|empty|must be set)`,
 		`(?:failed to|unable to|could not) (?:refresh|retrieve|load|locate|find) (?:\w+ )?credentials`,
 		`docker daemon`, `docker (?:is )?not (?:found|available|running)`, `executable file not found`, `command not found`, `no such file or directory`, `\bENOENT\b`,
@@ -51,21 +51,21 @@ var wordings = []struct {
 		`pull model manifest`, `\b(?:pull|download)(?:ing)? (?:\S+ )?failed`, `(?:failed to|unable to|could not) (?:pull|download|load model|start (?:the )?(?:\w+ )?(?:server|container|service))`,
 		`\b(?:server|service|daemon|ollama|container|database) (?:is |was )?(?:not (?:running|available|ready|installed)|never became (?:ready|healthy)|did(?: not|n't) start|failed to start)`,
 		`requires more system memory`, `TempDir(?: RemoveAll cleanup)?: `)},
-	{result.Timeout, anyOf(`deadline[ _]?exceeded`, `\btimed[ -]out\b`, `i/o timeout`, `handshake timeout`, `client\.timeout`, `timeout(?:error|exception)`,
+	{result.Timeout, lazy.AnyOf(`deadline[ _]?exceeded`, `\btimed[ -]out\b`, `i/o timeout`, `handshake timeout`, `client\.timeout`, `timeout(?:error|exception)`,
 		`(?:read|connect|write|pool)timeout`, `\bE(?:SOCKET)?TIMEDOUT\b`, `UND_ERR_\w+_TIMEOUT`, `\b(?:gateway|request|stream|connection) timeout`, `due to timeout`,
 		`\btimeout (?:waiting|awaiting|after|while|exceeded|reached|expired|of \d)`, `(?:^|: )timeout\s*(?:$|:|- )`, `context cancell?ed`, `code = Canceled`)},
-	{result.Connection, anyOf(`connection (?:refused|reset|closed|aborted|error|lost|was forcibly closed)`, `actively refused`, `\b(?:dial|read|write) (?:tcp|udp|unix)`,
+	{result.Connection, lazy.AnyOf(`connection (?:refused|reset|closed|aborted|error|lost|was forcibly closed)`, `actively refused`, `\b(?:dial|read|write) (?:tcp|udp|unix)`,
 		`no such host`, `broken pipe`, `(?:network is|host is|host) unreachable`, `no route to host`, `unexpected EOF\s*(?:$|["\n])`, `(?:^|: |")(?-i:EOF)\s*(?:$|["\n])`, `\b(?:tls|x509|http2): `,
 		`closed network connection`, `server closed (?:idle|the) connection`, `stream error: stream ID`, `transport is closing`, `websocket: (?:close|bad handshake)`,
 		`(?-i:\bE(?:CONN(?:REFUSED|RESET|ABORTED)|NOTFOUND|AI_AGAIN|PIPE|HOSTUNREACH|NETUNREACH)\b)`, `UND_ERR_SOCKET`, `fetch failed`, `socket hang up`, `getaddrinfo`,
 		`(?:Connect(?:ion)?(?:Refused|Reset|Aborted)?|RemoteProtocol|SSL|net\.Op|net\.DNS|url\.)Error`, `name or service not known`, `name resolution`, `server disconnected`, `certificate verify failed`,
 		`(?:failed to|unable to|could not|couldn't|cannot) (?:connect|dial)\b`, `\b(?:server|service|endpoint) (?:is )?(?:unreachable|not reachable|not responding)`)},
-	{result.Server, anyOf(`overloaded_error`, `(?:\bis |currently |: |^)overloaded`, `internal[ _]?server[ _]?(?:error|exception)`, `server_error`, `"api_error"`, `service[ _]?unavailable`, `bad gateway`,
+	{result.Server, lazy.AnyOf(`overloaded_error`, `(?:\bis |currently |: |^)overloaded`, `internal[ _]?server[ _]?(?:error|exception)`, `server_error`, `"api_error"`, `service[ _]?unavailable`, `bad gateway`,
 		`code = (?:Unavailable|Internal|DataLoss)`, `status"?: ?"?(?-i:UNAVAILABLE|INTERNAL)`, `Model(?:Error|NotReady|StreamError)Exception`, `server had an error`, `server busy`,
 		`runner (?:process )?has (?:terminated|unexpectedly stopped)`, `upstream connect error`, `no healthy upstream`, `\bexecution (?:failed|was cancell?ed)`)},
 	// An endpoint's refusal, with its JSON body. A wrong URL or model name gives the first.
-	{result.Setup, anyOf(`\b404 not found:? ?\{`)},
-	{result.Unknown, anyOf(`\b4\d\d [a-z][a-z ]+:? ?\{`)},
+	{result.Setup, lazy.AnyOf(`\b404 not found:? ?\{`)},
+	{result.Unknown, lazy.AnyOf(`\b4\d\d [a-z][a-z ]+:? ?\{`)},
 }
 
 // ErrorText gives the kind of a text that is known to be an error message, in
@@ -124,13 +124,3 @@ func Status(code int) (result.Kind, bool) {
 
 // isSuccess accepts the 2xx codes in use; any other such number is more likely an amount.
 func isSuccess(code int) bool { return code >= 200 && code <= 207 }
-
-// firstNumber returns the number that the first match of pattern captured, or 0.
-func firstNumber(pattern lazyRegexp, s string) int {
-	for _, group := range pattern().FindStringSubmatch(s) {
-		if number, err := strconv.Atoi(group); err == nil {
-			return number
-		}
-	}
-	return 0
-}

@@ -45,15 +45,14 @@ type Exception struct {
 func Exceptions(raised []Exception) Verdict {
 	var best Verdict
 	for _, exception := range raised {
-		if verdict := exception.verdict(); verdict.rank() > best.rank() {
+		if verdict := exception.verdict(); verdict.Kind.Outranks(best.Kind) {
 			best = verdict
 		}
 	}
 	if best.Kind == "" {
 		best = Verdict{Kind: result.Unknown, Rule: ruleNoMessage}
 	}
-	best.Message = cmp.Or(shorten(best.Message, messageBytes), "the test failed without a message")
-	return best
+	return best.finished()
 }
 
 func (e Exception) verdict() Verdict {
@@ -97,21 +96,13 @@ func (e Exception) summary() string {
 }
 
 func (e Exception) declaredVerdict() Verdict {
-	verdict := Verdict{Kind: e.Kind, Rule: cmp.Or(e.Rule, ruleDeclared), Message: e.summary()}
-	if !e.Kind.Valid() {
-		verdict.Kind = result.Unknown
-	}
+	verdict := Verdict{Kind: e.Kind.OrUnknown(), Rule: cmp.Or(e.Rule, ruleDeclared), Message: e.summary()}
 	if e.Kind == result.Setup && !e.Assertion {
 		if found := e.errorVerdict(); isCallError(found.Kind) && found.Rule != ruleErrorText {
 			verdict.Kind = found.Kind
 		}
 	}
 	return verdict
-}
-
-// isCallError reports whether kind says that a call to the model brought no answer.
-func isCallError(kind result.Kind) bool {
-	return kind.Transient() || kind == result.Auth || kind == result.Quota
 }
 
 func (e Exception) errorVerdict() Verdict {

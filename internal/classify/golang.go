@@ -13,7 +13,8 @@ const (
 	ruleNoMessage  = "no_message"  // t.Fail or t.FailNow, with nothing printed
 	ruleLastLog    = "last_log"    // the same, explained by the line logged before it
 	ruleParent     = "parent"      // the subtest called Fatal on its parent
-	rulePanic      = "panic"       // a panic that a framework caught
+	rulePanic      = "panic"       // a panic, whether or not a framework caught it
+	ruleGoTimeout  = "go_timeout"  // go test's -timeout
 	ruleRace       = "race"        // the race detector
 	ruleErrorCheck = "error_check" // a check on an error
 	ruleValueCheck = "value_check" // a check on a value
@@ -23,8 +24,6 @@ const (
 	ruleErrorText  = "error_text"  // t.Error or t.Fatal, reporting a known error
 	rulePlain      = "plain"       // any other t.Error or t.Fatal
 )
-
-const messageBytes = 500
 
 // Go gives the cause of a Go test that is known to have failed and ended.
 //
@@ -38,17 +37,24 @@ func Go(entries []Entry) Verdict {
 		if verdict.Rule == ruleEventually && verdict.Kind == result.Timeout && i > 0 {
 			verdict = withLoggedCause(verdict, entries[i-1])
 		}
-		if verdict.rank() > best.rank() {
+		if verdict.Kind.Outranks(best.Kind) {
 			best = verdict
 		}
 	}
 	if best.Kind == "" {
 		best = unexplained(entries)
 	}
-	if best.Message = text.Clip(text.OneLine(best.Message), messageBytes); best.Message == "" {
-		best.Message = "the test failed without a message"
+	best.Message = text.Clip(text.OneLine(best.Message), messageBytes)
+	return best.finished()
+}
+
+// GoCrash gives the cause of a test binary's death from the report that it died with.
+func GoCrash(report string) Verdict {
+	line := text.FirstLine(report)
+	if strings.HasPrefix(line, "panic: test timed out") || strings.HasPrefix(line, "*** Test killed") {
+		return Verdict{Kind: result.Timeout, Rule: ruleGoTimeout, Message: strings.TrimPrefix(line, "panic: ")}
 	}
-	return best
+	return Verdict{Kind: result.Crash, Rule: rulePanic, Message: strings.TrimSuffix(line, " [recovered, repanicked]")}
 }
 
 // deciding returns the indexes of the entries that count, known failures first.
@@ -86,34 +92,14 @@ func withLoggedCause(wait Verdict, before Entry) Verdict {
 	return wait
 }
 
-// IsFailure reports whether e is known to have failed its test: by its level
-// or, where that is unknown, by having the form that a framework gives a failure.
-func (e Entry) IsFailure() bool {
-	if e.Level != LevelUnknown {
-		return e.Level == LevelError
-	}
-	return isPanic(e.Text) || isRace(e.Text) || isTestify(e.Text) || isMock(e.Text) || isGomega(e.Text)
-}
-
-// StoppedByParent reports whether e is go's note that a subtest called Fatal on its parent.
-func (e Entry) StoppedByParent() bool {
-	return strings.HasPrefix(e.Text, "test executed panic(nil) or runtime.Goexit")
-}
-
-func isPanic(message string) bool { return strings.HasPrefix(message, "test panicked:") }
-
-func isRace(message string) bool {
-	return strings.HasPrefix(message, "race detected during execution of ") || strings.HasPrefix(message, "race detected outside of ")
-}
-
 // verdict reads e as a failure, whatever its level.
 func (e Entry) verdict() Verdict {
 	var verdict Verdict
 	switch {
 	case isPanic(e.Text):
-		verdict = Verdict{Kind: result.Crash, Rule: rulePanic, Message: firstLine(e.Text)}
+		verdict = Verdict{Kind: result.Crash, Rule: rulePanic, Message: text.FirstLine(e.Text)}
 	case isRace(e.Text):
-		verdict = Verdict{Kind: result.Race, Rule: ruleRace, Message: firstLine(e.Text)}
+		verdict = Verdict{Kind: result.Race, Rule: ruleRace, Message: text.FirstLine(e.Text)}
 	case isTestify(e.Text):
 		verdict = testifyVerdict(e.Text)
 	case isMock(e.Text):
@@ -125,49 +111,4 @@ func (e Entry) verdict() Verdict {
 	}
 	verdict.File, verdict.Line = e.File, e.Line
 	return verdict
-}
-
-func (v Verdict) isSystemError() bool { return v.Kind != result.Assertion }
-
-// rank orders verdicts. A kind that users never retry must not hide behind one
-// that they may, and an unparsable answer is often the echo of a failed call.
-func (v Verdict) rank() int {
-	switch {
-	case v.Kind == "":
-		return 0
-	case v.Kind == result.Assertion:
-		return 1
-	case v.Kind == result.Format:
-		return 2
-	case slices.Contains(result.RetryableKinds, v.Kind):
-		return 3
-	case v.Kind != result.Crash && v.Kind != result.Race:
-		return 4
-	}
-	return 5
-}
-
-// errorCheck is the verdict on an error that a test did not expect.
-func errorCheck(err, message string) Verdict {
-	kind, ok := ErrorText(err)
-	if !ok {
-		kind = result.Unknown
-	}
-	return Verdict{Kind: kind, Rule: ruleErrorCheck, Message: message}
-}
-
-var statusOperand = compile(`^(?:u?int\d*\()?(\d{3})\)?$|^"?(\d{3}) [A-Z][A-Za-z ]+"?$`)
-
-// valueCheck is the verdict on a comparison, given its operands where it has two.
-func valueCheck(expected, actual, message string) Verdict {
-	code := func(operand string) int { return firstNumber(statusOperand, strings.TrimSpace(operand)) }
-	if kind, ok := Status(code(actual)); ok && isSuccess(code(expected)) {
-		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: message}
-	}
-	return Verdict{Kind: result.Assertion, Rule: ruleValueCheck, Message: message}
-}
-
-func firstLine(s string) string {
-	line, _, _ := strings.Cut(s, "\n")
-	return line
 }

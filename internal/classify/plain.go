@@ -3,54 +3,56 @@ package classify
 import (
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 const answerNoun = `(?:response|answer|reply|output|content|text|completion|summary|result|transcript|body|story|translation|prompt|question|query|input|args|arguments)s?`
 
 var (
 	// quoted takes an unclosed quote to the end of the line.
-	quoted = compile(`"(?:[^"\\]|\\.)*"?|` + "`[^`]*`" + `|“[^”]*”|\B'(?:[^']|\b'\b){3,}'\B`)
+	quoted = lazy.Compile(`"(?:[^"\\]|\\.)*"?|` + "`[^`]*`" + `|“[^”]*”|\B'(?:[^']|\b'\b){3,}'\B`)
 
 	// citation is where a test stops speaking and starts to cite or describe the answer.
-	citation = anyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`, `\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
+	citation = lazy.AnyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`, `\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
 		`\b(?:mention|contain|include?|match|explain|describe?|discuss|lack)(?:s|es|ing|ed)?\b`, `\b(?:none|any|one|all) of\b`, `\b(?:keyword|phrase|substring)s?\b`, `\(-(?:want|got)`,
 		` = `, `\b`+answerNoun+`(?: was| is)?(?: \([^)]*\))? ?[:=]`)
 	// failedStep is a step that failed on an answer; what follows is its error and not the answer.
-	failedStep = anyOf(`\b(?:(?:failed to|unable to|could not|couldn't|cannot|can't|error|err|while|waiting for) (?:\w+ ){0,3}|(?:get|read|fetch|stream|decod|pars|unmarshal|generat|creat|send|receiv|request|run)(?:e|l?ing|ting|ning)? (?:the )?|chat )` + answerNoun + `:$`)
+	failedStep = lazy.AnyOf(`\b(?:(?:failed to|unable to|could not|couldn't|cannot|can't|error|err|while|waiting for) (?:\w+ ){0,3}|(?:get|read|fetch|stream|decod|pars|unmarshal|generat|creat|send|receiv|request|run)(?:e|l?ing|ting|ning)? (?:the )?|chat )` + answerNoun + `:$`)
 	// statusLabel names a status, where " = " or "got" does not lead to an answer.
-	statusLabel = anyOf(`\b(?:status(?: ?code)?|http) = $`)
+	statusLabel = lazy.AnyOf(`\b(?:status(?: ?code)?|http) = $`)
 
 	// unwantedError introduces an error that the test did not expect.
-	unwantedError = anyOf(`\bunexpected err(?:or)?\b[^:]*:`, `\b(?:got|received|returned|gave) (?:an |unexpected )?err(?:or)?\b`, `\berr(?:or)? ?= ?`,
+	unwantedError = lazy.AnyOf(`\bunexpected err(?:or)?\b[^:]*:`, `\b(?:got|received|returned|gave) (?:an |unexpected )?err(?:or)?\b`, `\berr(?:or)? ?= ?`,
 		`\b(?:expected|want(?:ed)?) (?:no err(?:or)?|nil err(?:or)?|err(?:or)? to be nil)\b.{0,40}?(?:got|received|:)`)
 	// maybeError introduces an error or a value.
-	maybeError = anyOf(`\b(?:expected|want(?:ed)?) (?:nil|success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
-	noError    = compile(`^[:= ]*(?:<nil>|nil\b|false\b|$)`)
-	wantNil    = compile(`(?i)(?:\bgot|=) (.*)[,;] want(?:ed)?:? (?:<nil>|nil|no error)$`)
+	maybeError = lazy.AnyOf(`\b(?:expected|want(?:ed)?) (?:nil|success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
+	noError    = lazy.Compile(`^[:= ]*(?:<nil>|nil\b|false\b|$)`)
+	wantNil    = lazy.Compile(`(?i)(?:\bgot|=) (.*)[,;] want(?:ed)?:? (?:<nil>|nil|no error)$`)
 	// clientError is how net/http, gRPC and the providers' SDKs open an error.
-	clientError = compile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
+	clientError = lazy.Compile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
 		`\bError \d{3}, Message:|googleapi: Error|API returned unexpected status code|received error while streaming|\bexit status \d|\bsignal: \w`)
 
 	// expectation is what the test wanted, which says nothing of what happened.
-	expectation = anyOf(`\b(?:expect(?:ed|s|ing)?|want(?:ed|s)?|should(?:n't)?)\b[^:;,]*`, `\[[^\]]*\]`)
-	unfinished  = anyOf(`\b(?:never|did not|didn't|failed to) (?:start|finish|complete|respond|return)(?:ed)?\s*(?:$|[.:,;]|in time|within|after|before|in \d)`, `\bstalled\b`,
+	expectation = lazy.AnyOf(`\b(?:expect(?:ed|s|ing)?|want(?:ed|s)?|should(?:n't)?)\b[^:;,]*`, `\[[^\]]*\]`)
+	unfinished  = lazy.AnyOf(`\b(?:never|did not|didn't|failed to) (?:start|finish|complete|respond|return)(?:ed)?\s*(?:$|[.:,;]|in time|within|after|before|in \d)`, `\bstalled\b`,
 		`\bno (?:response|reply|answer) (?:after|within) \d+\S*(?:s|m)\b`, `^timeout\b`, `\b(?:stream|request|call) hung\b`)
-	failedDownload = anyOf(`\b(?:download|pull)(?:ing)?(?: \S+)?: `)
+	failedDownload = lazy.AnyOf(`\b(?:download|pull)(?:ing)?(?: \S+)?: `)
 
-	wantedStatus = anyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?(?: ?code)?(?: to be| of)?[ :=]+(\d{3})\b`)
-	wantedOK     = anyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?[ :=]+(?:2xx|ok|(?:http\.)?statusok)\b`, `\bnon-?(?:200|2xx|ok)\b`)
-	foundStatus  = anyOf(`(?:\b(?:got|actual|received|returned|was|status(?: ?code)?)(?: http)?(?: status)?(?: ?code)?[ :=]+|= )(\d{3})(?:$|[^\w.]|\. )`)
-	statusWord   = anyOf(`status`, `\bhttp\b`)
-	statusReason = compile(`^\D*\d{3} (?:Unauthorized|Forbidden|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Timeout)(?:$|[,:] ?[{"w])`)
-	amountWord   = anyOf(`\b(?:words?|tokens?|char(?:acter)?s?|bytes|items?|count|total|sum|len(?:gth)?|amount|price|score|number|answer|value|result)\b`)
+	wantedStatus = lazy.AnyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?(?: ?code)?(?: to be| of)?[ :=]+(\d{3})\b`)
+	wantedOK     = lazy.AnyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?[ :=]+(?:2xx|ok|(?:http\.)?statusok)\b`, `\bnon-?(?:200|2xx|ok)\b`)
+	foundStatus  = lazy.AnyOf(`(?:\b(?:got|actual|received|returned|was|status(?: ?code)?)(?: http)?(?: status)?(?: ?code)?[ :=]+|= )(\d{3})(?:$|[^\w.]|\. )`)
+	statusWord   = lazy.AnyOf(`status`, `\bhttp\b`)
+	statusReason = lazy.Compile(`^\D*\d{3} (?:Unauthorized|Forbidden|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Timeout)(?:$|[,:] ?[{"w])`)
+	amountWord   = lazy.AnyOf(`\b(?:words?|tokens?|char(?:acter)?s?|bytes|items?|count|total|sum|len(?:gth)?|amount|price|score|number|answer|value|result)\b`)
 )
 
 // plainVerdict reads the free text of t.Error or t.Fatal. Only the test's own
 // words count: the first line, outside quotes, up to where it cites the answer.
 func plainVerdict(message string) Verdict {
 	message = strings.TrimSpace(message)
-	line := maskQuotes(firstLine(message))
+	line := maskQuotes(text.FirstLine(message))
 	own := line[:citationStart(line)]
 	if err, ok := reportedError(message, line, own); ok {
 		return errorCheck(err, message)
@@ -67,7 +69,7 @@ func plainVerdict(message string) Verdict {
 	if !ok {
 		return Verdict{Kind: result.Assertion, Rule: rulePlain, Message: message}
 	}
-	if kind != result.Format && quotaError().MatchString(firstLine(message)) {
+	if kind != result.Format && quotaError().MatchString(text.FirstLine(message)) {
 		kind = result.Quota
 	}
 	return Verdict{Kind: kind, Rule: rule, Message: message}
@@ -148,7 +150,7 @@ func ownWordsKind(own string) (result.Kind, bool) {
 // possibleErrorKind reads what may be an error or a value, and so counts only if recognised.
 func possibleErrorKind(message, line, own string) (result.Kind, bool) {
 	if match := maybeError().FindStringIndex(line); match != nil && match[0] < len(own) {
-		return ErrorText(firstLine(strings.TrimSpace(message[match[1]:])))
+		return ErrorText(text.FirstLine(strings.TrimSpace(message[match[1]:])))
 	}
 	if match := wantNil().FindStringSubmatchIndex(line); match != nil {
 		return ErrorText(message[match[2]:match[3]])

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -33,29 +34,29 @@ var (
 		"testTimeoutFailure": result.Timeout, "hookFailed": result.Setup, "cancelledByParent": result.NotRun,
 	}
 
-	leadingClass   = compile(`(?m)\A` + thrownLine)
-	exceptionClass = compile(`(?:Error|Exception|ExceptionGroup|\wWarning|Exit|Interrupt)$|^Failed$|^[a-z_][\w.]*\.[A-Z]\w*[a-z]\w*: `)
+	leadingClass   = lazy.Compile(`(?m)\A` + thrownLine)
+	exceptionClass = lazy.Compile(`(?:Error|Exception|ExceptionGroup|\wWarning|Exit|Interrupt)$|^Failed$|^[a-z_][\w.]*\.[A-Z]\w*[a-z]\w*: `)
 	// camelCase is a class in a type attribute, where labels are plain words or end in "Failure".
-	camelCase      = compile(`(?:^|\.)(?:[A-Z][a-z]+){2,}$`)
-	assertionClass = compile(`Assert|Expectation|Comparison|MultipleFailures|ConditionNotSatisfied|(?:^|\.)Failed$|^Xunit\.Sdk\.|^org\.(?:opentest4j|mockito\.exceptions\.verification)\.`)
+	camelCase      = lazy.Compile(`(?:^|\.)(?:[A-Z][a-z]+){2,}$`)
+	assertionClass = lazy.Compile(`Assert|Expectation|Comparison|MultipleFailures|ConditionNotSatisfied|(?:^|\.)Failed$|^Xunit\.Sdk\.|^org\.(?:opentest4j|mockito\.exceptions\.verification)\.`)
 	// jest and Playwright raise a plain Error for a failed expectation.
-	jestCheck  = compile(`\A(?:[^\n]*\n\n)?(?:expect[.(]|assert(?:\.\w+)?\()`)
-	stackFrame = compile(`\n\s+at \S+(?: \(.*|\(.*|:\d+:\d+)(?:\n|\z)`)
+	jestCheck  = lazy.Compile(`\A(?:[^\n]*\n\n)?(?:expect[.(]|assert(?:\.\w+)?\()`)
+	stackFrame = lazy.Compile(`\n\s+at \S+(?: \(.*|\(.*|:\d+:\d+)(?:\n|\z)`)
 
-	pythonChain = compile(`\n(?:The above exception was the direct cause of the following exception|During handling of the above exception, another exception occurred):\n`)
-	pythonRaise = compile(`(?m)^(?:E +)?` + thrownLine + `(.*)`)
-	causeLine   = compile(`(?m)^(?:Caused [bB]y| *\[?cause\]?): ` + thrownLine + `(.*)`)
+	pythonChain = lazy.Compile(`\n(?:The above exception was the direct cause of the following exception|During handling of the above exception, another exception occurred):\n`)
+	pythonRaise = lazy.Compile(`(?m)^(?:E +)?` + thrownLine + `(.*)`)
+	causeLine   = lazy.Compile(`(?m)^(?:Caused [bB]y| *\[?cause\]?): ` + thrownLine + `(.*)`)
 
 	// pytest ends a traceback with the place and the class of its exception.
-	pytestFooter = compile(`\A\S+\.py:\d+: (\w+)\z`)
-	pytestGroup  = compile(`(?s)\A(\w+)\(['"]?(.*?)['"]?\) \[single exception in \w*ExceptionGroup\]\z`)
+	pytestFooter = lazy.Compile(`\A\S+\.py:\d+: (\w+)\z`)
+	pytestGroup  = lazy.Compile(`(?s)\A(\w+)\(['"]?(.*?)['"]?\) \[single exception in \w*ExceptionGroup\]\z`)
 	// jest prints its timeouts and thrown values without a class, as pytest does a strict XPASS.
-	notACheck     = compile(`\A(?:thrown: |:? ?Timeout - |\[XPASS\(strict\)\])`)
-	pytestFixture = compile(`(?s)\Afailed on (?:setup|teardown) with "(.*?)"?\z`)
-	ginkgoNode    = compile(`(?m)^In \[([\w ()]+)\] at: (.*):(\d+)`)
-	goEntry       = compile(`(?m)^( *)[^\s:]+\.go:\d+:(?: |$)`)
-	goPanic       = compile(`(?m)^((?:panic|fatal error): .*)\n(?s:.*)^goroutine \d+ .*\[`)
-	goBuild       = compile(`(?m)^FAIL\s.*\[(?:build|setup) failed\]$`)
+	notACheck     = lazy.Compile(`\A(?:thrown: |:? ?Timeout - |\[XPASS\(strict\)\])`)
+	pytestFixture = lazy.Compile(`(?s)\Afailed on (?:setup|teardown) with "(.*?)"?\z`)
+	ginkgoNode    = lazy.Compile(`(?m)^In \[([\w ()]+)\] at: (.*):(\d+)`)
+	goEntry       = lazy.Compile(`(?m)^( *)[^\s:]+\.go:\d+:(?: |$)`)
+	goPanic       = lazy.Compile(`(?m)^((?:panic|fatal error): .*)\n(?s:.*)^goroutine \d+ .*\[`)
+	goBuild       = lazy.Compile(`(?m)^FAIL\s.*\[(?:build|setup) failed\]$`)
 )
 
 // Reported gives the cause of a failure that another tool wrote as JUnit.
@@ -66,8 +67,7 @@ func Reported(report Report) Verdict {
 	if report.Error && verdict.Kind == result.Assertion {
 		verdict.Kind, verdict.Rule = result.Unknown, ruleException
 	}
-	verdict.Message = cmp.Or(shorten(verdict.Message, messageBytes), "the test failed without a message")
-	return verdict
+	return verdict.finished()
 }
 
 func (r Report) verdict() Verdict {
@@ -83,11 +83,11 @@ func (r Report) verdict() Verdict {
 		return exception.verdict()
 	}
 	if r.Error && r.Message == "collection failure" {
-		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: r.Message + ": " + lastLine(r.Body)}
+		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: r.Message + ": " + text.LastLine(r.Body)}
 	}
 	exception := r.exception()
 	// go-junit-report and gotestsum give every failure the message "Failed".
-	if len(exception.Classes) == 0 || r.Message == "Failed" || goEntry().MatchString(firstLine(r.Message)) {
+	if len(exception.Classes) == 0 || r.Message == "Failed" || goEntry().MatchString(text.FirstLine(r.Message)) {
 		if verdict, ok := goVerdict(r.Body); ok {
 			return verdict
 		}
@@ -131,7 +131,7 @@ func (r Report) exception() Exception {
 	case leading != nil && isClass(leading[1], leading[0]):
 		e.Classes, e.Message = leading[1:2], message[len(leading[0]):]
 	default:
-		e.Classes = captured(pytestFooter, lastLine(body))
+		e.Classes = captured(pytestFooter, text.LastLine(body))
 	}
 	class := strings.Join(e.Classes, "")
 	e.Assertion = !r.Error && !notACheck().MatchString(message) && (e.Classes == nil || assertionClass().MatchString(class) || class == "Error" && jestCheck().MatchString(e.cleaned().Message))
@@ -175,11 +175,7 @@ func goVerdict(output string) (Verdict, bool) {
 		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: line}, true
 	}
 	if line := captured(goPanic, output); line != nil || strings.HasPrefix(output, "panic: ") {
-		verdict := Verdict{Kind: result.Crash, Rule: rulePanic, Message: append(line, firstLine(output))[0]}
-		if strings.HasPrefix(verdict.Message, "panic: test timed out") {
-			verdict.Kind = result.Timeout
-		}
-		return verdict, true
+		return GoCrash(append(line, output)[0]), true
 	}
 	if !strings.Contains(output, ".go:") {
 		return Verdict{}, false
@@ -200,5 +196,3 @@ func goVerdict(output string) (Verdict, bool) {
 	}
 	return Go(collected.Entries()), true
 }
-
-func lastLine(s string) string { return s[strings.LastIndexByte(s, '\n')+1:] }

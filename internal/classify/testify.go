@@ -3,19 +3,17 @@ package classify
 import (
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// operandBytes keeps one operand from filling a verdict's message.
-const operandBytes = 160
-
 var (
 	// errorValue is an error as %#v prints it, or as Equal does beside a nil.
-	errorValue = compile(`^[&(*]*\w+\.\w*(?:Err|err|Exception)\w*[{()]`)
+	errorValue = lazy.Compile(`^[&(*]*\w+\.\w*(?:Err|err|Exception)\w*[{()]`)
 	// testifyWording tells testify's own checks from the free text given to Fail.
-	testifyWording = compile(`^(?:["\[&]|map\[|[\w.]+\{|Should |Expect|Not |Object|An error is|Max difference|Relative error|elements differ|Condition |Target error|func )`)
-	handlerStatus  = compile(`^Expected HTTP (?:success status code|status code 20\d) for .* but received (\d{3})$`)
+	testifyWording = lazy.Compile(`^(?:["\[&]|map\[|[\w.]+\{|Should |Expect|Not |Object|An error is|Max difference|Relative error|elements differ|Condition |Target error|func )`)
+	handlerStatus  = lazy.Compile(`^Expected HTTP (?:success status code|status code 20\d) for .* but received (\d{3})$`)
 )
 
 func isTestify(message string) bool {
@@ -25,7 +23,7 @@ func isTestify(message string) bool {
 func isMock(message string) bool {
 	message = strings.TrimLeft(message, "\n")
 	return strings.HasPrefix(message, "assert: mock: ") || strings.HasPrefix(message, "mock: Unexpected Method Call") ||
-		strings.HasPrefix(message, "FAIL: ") && strings.Contains(firstLine(message), " expectation(s) were met")
+		strings.HasPrefix(message, "FAIL: ") && strings.Contains(text.FirstLine(message), " expectation(s) were met")
 }
 
 // testifyField returns one field of a failure. A field's further lines have
@@ -71,11 +69,11 @@ func testifyCheck(failure string) (Verdict, bool) {
 	case heading == "Condition never satisfied":
 		return Verdict{Kind: result.Timeout, Rule: ruleEventually, Message: heading}, true
 	case strings.HasPrefix(heading, "func ") && strings.HasSuffix(heading, " should not panic"):
-		return Verdict{Kind: result.Crash, Rule: rulePanic, Message: firstLine(details)}, true
+		return Verdict{Kind: result.Crash, Rule: rulePanic, Message: text.FirstLine(details)}, true
 	case strings.HasPrefix(heading, "Input ('") && strings.Contains(failure, "') needs to be valid "):
 		return Verdict{Kind: result.Format, Rule: ruleErrorCheck, Message: failure}, true
 	case strings.HasPrefix(heading, "Not equal"):
-		expected, actual := firstLine(after(failure, "\nexpected: ")), firstLine(after(failure, "\nactual  : "))
+		expected, actual := text.FirstLine(after(failure, "\nexpected: ")), text.FirstLine(after(failure, "\nactual  : "))
 		message := "Not equal: expected " + text.Clip(expected, operandBytes) + ", actual " + text.Clip(actual, operandBytes)
 		if strings.HasPrefix(expected, "<nil>") && errorValue().MatchString(actual) {
 			return errorCheck(actual, message), true
@@ -100,7 +98,7 @@ func testifyError(failure string) (string, bool) {
 	case strings.HasPrefix(failure, "Should be empty, but was "):
 		// Empty prints an error and a string alike, so only a client's own opening counts.
 		err = after(failure, "but was ")
-		opening := clientError().FindStringIndex(maskQuotes(firstLine(err)))
+		opening := clientError().FindStringIndex(maskQuotes(text.FirstLine(err)))
 		return err, opening != nil && opening[0] == 0
 	case strings.HasPrefix(failure, "Target error should "), strings.HasPrefix(failure, "Should be in error chain:"):
 		err = after(failure, "\nin chain: ")
@@ -110,21 +108,4 @@ func testifyError(failure string) (string, bool) {
 		err, _, _ = strings.Cut(after(failure, "Error "), `" does not contain "`)
 	}
 	return err, strings.TrimSpace(err) != ""
-}
-
-// after returns what follows the first marker in s, or nothing.
-func after(s, marker string) string {
-	_, rest, _ := strings.Cut(s, marker)
-	return rest
-}
-
-// shorten puts s on one line and cuts its middle, since what a check wanted
-// comes after the answer that it quotes.
-func shorten(s string, limit int) string {
-	s = text.OneLine(s)
-	if len(s) <= limit {
-		return s
-	}
-	end := strings.ToValidUTF8(s[len(s)-limit/3:], "")
-	return text.Clip(s, limit-len(end)) + end
 }

@@ -14,8 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-
+	"github.com/org/llm-e2e-action/internal/charset"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
 
@@ -62,21 +61,13 @@ func (r checkRequest) readBytes(ctx context.Context, stdin io.Reader) ([]byte, e
 	}
 }
 
-// decodeCheckInput reads UTF-8, or UTF-16 with a byte order mark, and gives every line an LF.
+// decodeCheckInput gives UTF-8 in which every line ends with an LF.
 func decodeCheckInput(data []byte) (string, error) {
-	start := string(data[:min(len(data), 4)])
-	switch {
-	case start == "\xff\xfe\x00\x00", start == "\x00\x00\xfe\xff":
-		return "", errors.New("it is UTF-32; save it as UTF-8")
-	case strings.HasPrefix(start, "\xff\xfe"), strings.HasPrefix(start, "\xfe\xff"):
-		var err error
-		if data, err = unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder().Bytes(data); err != nil {
-			return "", err
-		}
-	case len(start) == 4 && strings.Count(start, "\x00") == 2 && (start[0]|start[2] == 0 || start[1]|start[3] == 0):
-		return "", errors.New("it looks like UTF-16 without a byte order mark; save it as UTF-8")
+	data, _, err := charset.ToUTF8(data)
+	if err != nil {
+		return "", err
 	}
-	input := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff"))
+	input := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	number := 0
 	for line := range strings.Lines(input) {
 		if number++; !utf8.ValidString(line) {

@@ -6,19 +6,15 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
 
-	"github.com/org/llm-e2e-action/internal/actions"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/process"
-	"github.com/org/llm-e2e-action/internal/report"
+	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/node"
-	"github.com/org/llm-e2e-action/internal/text"
 )
 
 const (
@@ -27,15 +23,6 @@ const (
 	exitUsage   = 2
 	exitErrored = 3
 )
-
-// A Process is what main hands over.
-type Process struct {
-	// Args starts with the program's name.
-	Args           []string
-	Env            process.Env
-	Stdin          io.Reader
-	Stdout, Stderr io.Writer
-}
 
 const usage = `llm-e2e runs an LLM application's e2e suite and retries only failed assertions.
 
@@ -91,6 +78,16 @@ func Main(p Process) int {
 	}
 }
 
+func exitCode(verdict result.Status) int {
+	switch verdict {
+	case result.Passed:
+		return exitPassed
+	case result.Failed:
+		return exitFailed
+	}
+	return exitErrored
+}
+
 func (p Process) shimStatus(status int, err error) int {
 	if err != nil {
 		fmt.Fprintln(p.Stderr, "llm-e2e:", err)
@@ -119,6 +116,8 @@ func action(ctx context.Context, p Process) int {
 
 func runOrReport(ctx context.Context, p Process, o options.Options) int {
 	switch {
+	case len(o.Results) == 0 && o.MinLegs > 0:
+		return p.badUsage(errors.New("min-legs counts the legs of merged results; set it where results is set, or on llm-e2e report"))
 	case len(o.Results) == 0:
 		return run(ctx, p, o)
 	case len(o.Args) > 0:
@@ -143,18 +142,4 @@ func withFlags(ctx context.Context, p Process, synopsis string, interspersed boo
 		return p.badUsage(err)
 	}
 	return command(ctx, p, o)
-}
-
-func (p Process) badUsage(err error) int {
-	faults := []error{err}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		faults = joined.Unwrap()
-	}
-	log := p.console(options.Options{}).Stream(p.Stderr)
-	for _, fault := range faults {
-		message := text.OneLine(fault.Error())
-		fmt.Fprintln(log, "llm-e2e:", message)
-		actions.New(p.Stdout, p.Env.Get).Annotate(report.Annotation{Level: "error", Title: "llm-e2e", Message: message})
-	}
-	return exitUsage
 }

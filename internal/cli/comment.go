@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/comment"
+	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/githubapi"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/report"
@@ -30,9 +31,8 @@ func postComment(ctx context.Context, p Process, o options.Options, event github
 	if err != nil {
 		return "", fmt.Errorf("no comment was posted: %w", err)
 	}
-	posting, cancel := context.WithCancel(context.Background())
+	posting, cancel := delay.Cancellation(ctx, commentTimeAfterCancel)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(commentTimeAfterCancel, cancel) })()
 
 	page.Limit = comment.MaxBody
 	url, err := comment.Post(posting, client, event, comment.Request{

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
 )
@@ -43,5 +44,17 @@ func adviseHostAction(run *result.Run, env process.Env) {
 	}
 	if lacking {
 		run.Warnings = append(run.Warnings, "A tool seems to be missing. The tests ran in a container, which has Go, Python and Node but nothing that setup-* steps installed."+useHostAction)
+	}
+}
+
+// returnWorkspace undoes a side effect of running as the container's root:
+// later steps, and the next checkout, could not change the files left behind.
+func (p Process) returnWorkspace() {
+	if p.Env.Get(containerVariable) == "" || p.Env.Get("GITHUB_WORKSPACE") == "" {
+		return
+	}
+	files.GiveToOwner(p.workspace())
+	if home := p.Env.Get("HOME"); home == "/github/home" {
+		files.GiveToOwner(home)
 	}
 }

@@ -87,11 +87,7 @@ func requireHistory(ctx context.Context, p Process, o options.Options) (history.
 	if err != nil {
 		return history.History{}, err
 	}
-	var h history.History
-	data, err := where.Load(ctx)
-	if err == nil {
-		h, err = history.Parse(data)
-	}
+	h, err := loadHistory(ctx, where)
 	if err != nil {
 		return h, fmt.Errorf("the history in %s could not be read: %w", where, err)
 	}

@@ -1,17 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
-	"strings"
 
-	"github.com/org/llm-e2e-action/internal/console"
-	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/process"
-	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/runner"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/node"
@@ -26,30 +21,6 @@ const binaryVariable = "LLM_E2E_BIN"
 var runtimeVariables = []string{
 	"ACTIONS_RUNTIME_TOKEN", "ACTIONS_RUNTIME_URL", "ACTIONS_RESULTS_URL", "ACTIONS_CACHE_URL",
 	"ACTIONS_ID_TOKEN_REQUEST_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_URL",
-}
-
-func (p Process) redactor(o options.Options) redact.Redactor {
-	return redact.New(append(redact.Assignments(o.Command+"\n"+strings.Join(o.Args, " ")), p.Env...), o.Token)
-}
-
-func (p Process) console(o options.Options) *console.Console { return console.New(p.redactor(o)) }
-
-// workspace is the folder that reports give paths relative to.
-func (p Process) workspace() string {
-	dir, _ := filepath.Abs(cmp.Or(p.Env.Get("GITHUB_WORKSPACE"), "."))
-	return dir
-}
-
-// returnWorkspace undoes a side effect of running as the container's root:
-// later steps, and the next checkout, could not change the files left behind.
-func (p Process) returnWorkspace() {
-	if p.Env.Get(containerVariable) == "" || p.Env.Get("GITHUB_WORKSPACE") == "" {
-		return
-	}
-	files.GiveToOwner(p.workspace())
-	if home := p.Env.Get("HOME"); home == "/github/home" {
-		files.GiveToOwner(home)
-	}
 }
 
 // commandEnv is the environment of the user's command. dir is a scratch folder.

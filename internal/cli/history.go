@@ -41,20 +41,23 @@ func openHistory(ctx context.Context, p Process, o options.Options) *past {
 	if where == nil {
 		return h
 	}
-	data, err := where.Load(ctx)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch h.History, err = loadHistory(ctx, where); {
+	case errors.Is(err, fs.ErrNotExist):
 		h.warn("There is no history in %s yet, or it is out of reach, so tests get plain retries. Runs on the default branch start one.", where)
-		err = nil
-	}
-	if err == nil {
-		h.History, err = history.Parse(data)
-	}
-	if err != nil {
+	case err != nil:
 		h.warn("The history in %s could not be read, so tests get plain retries and it is left as it is: %v", where, err)
 		return h
 	}
 	h.store, h.recorded = where, h.History
 	return h
+}
+
+func loadHistory(ctx context.Context, where store.Store) (history.History, error) {
+	data, err := where.Load(ctx)
+	if err != nil {
+		return history.History{}, err
+	}
+	return history.Parse(data)
 }
 
 func historyStore(o options.Options, event githubapi.Event) (store.Store, error) {

@@ -10,13 +10,6 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-func unexplainedExit(status int, stderr string) result.Problem {
-	return result.Problem{
-		Kind: result.Unknown, Output: stderr,
-		Message: fmt.Sprintf("the command exited with status %d, and no failed test explains that", status),
-	}
-}
-
 // requireTests keeps a run that checked nothing from passing.
 func requireTests(run *result.Run) {
 	totals := result.Count(run.Tests)
@@ -60,14 +53,4 @@ func judgeRetryRate(run *result.Run, limit float64) {
 	if totals.RetryRate() > worryingRetryRate && !slices.Contains(run.Warnings, warning) {
 		run.Warnings = append(run.Warnings, warning)
 	}
-}
-
-func exitCode(verdict result.Status) int {
-	switch verdict {
-	case result.Passed:
-		return exitPassed
-	case result.Failed:
-		return exitFailed
-	}
-	return exitErrored
 }

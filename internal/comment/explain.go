@@ -23,7 +23,7 @@ func (p *poster) explain(err error) error {
 	if message == "" {
 		message = http.StatusText(code)
 	}
-	return fmt.Errorf("the comment was not posted: %s (GitHub answered %d: %s)", p.advice(err), code, text.Clip(text.OneLine(message), 200))
+	return fmt.Errorf("the comment was not posted: %s (GitHub answered %d: %s)", p.advice(err), code, text.Line(message, 200))
 }
 
 func (p *poster) advice(err error) string {

@@ -17,6 +17,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 
 	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/result"
 )
 
 // spelled is a history with the leg "e2e", and a run for each string of outcomes.
@@ -28,7 +29,7 @@ func spelled(t *testing.T, runs ...string) history.History {
 			t.Fatal(err)
 		}
 		for len(source.Tests) < len(source.Runs[i].Outcomes) {
-			source.Tests = append(source.Tests, history.ID{Name: fmt.Sprint("Test", len(source.Tests))})
+			source.Tests = append(source.Tests, result.TestID{Name: fmt.Sprint("Test", len(source.Tests))})
 		}
 	}
 	return history.History{Legs: map[string]*history.Leg{"e2e": source}}
@@ -149,7 +150,7 @@ func TestNamesStayText(t *testing.T) {
 		h := simulate(3, 42)
 		source := h.Legs["e2e"]
 		for i := range source.Tests {
-			source.Tests[i] = history.ID{Suite: name, Name: name}
+			source.Tests[i] = result.TestID{Suite: name, Name: name}
 		}
 		for i := range source.Runs {
 			source.Runs[i].Branch, source.Runs[i].Commit, source.Runs[i].Reasons = name, name, map[int][]string{0: {name}}

@@ -13,7 +13,7 @@ import (
 const nameLimit = 200
 
 // name fits untrusted text on one line. The template escapes it.
-func name(s string) string { return text.Clip(text.OneLine(text.Clip(s, 16*nameLimit)), nameLimit) }
+func name(s string) string { return text.Line(s, nameLimit) }
 
 // compact writes an amount as 950, 12.5k or 3.2M.
 func compact(amount float64) string {

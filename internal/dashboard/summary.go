@@ -24,7 +24,7 @@ func Summary(h history.History, legName string) string {
 	var out strings.Builder
 	fmt.Fprintf(&out, "\n#### History: %s\n\n", period(l.RecentRuns))
 	if l.RecentRuns > 1 {
-		out.WriteString(sparkline(latest(l.Runs, recentRuns)) + "\n\n")
+		out.WriteString(sparkline(latest(l.Runs, history.RecentRuns)) + "\n\n")
 	}
 	fmt.Fprintf(&out, "**%s tests run were retried (%s)** · %s passed on attempt 1 · %s never passed · %.2f attempts on average\n",
 		outOf(t.Retried, t.Executed), text.Percent(t.RetryRate()), text.Thousands(t.FirstPasses()), text.Thousands(t.NeverPassed()), t.MeanAttempts())

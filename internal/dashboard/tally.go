@@ -42,16 +42,16 @@ func (t *tally) add(run *history.Run, column int) {
 		}
 	}
 	t.Attempts += own
-	passes, failures := attempts.Passes(), attempts.Failures()
-	t.Record = t.Record.Plus(estimate.Record{Runs: min(passes+failures, 1), Passes: passes, Failures: failures})
+	record := attempts.Record()
+	t.Record = t.Record.Plus(record)
 	t.Seconds += float64(max(history.At(run.Milliseconds, column), 0)) / 1000
 	t.Tokens += float64(max(history.At(run.Tokens, column), 0))
 	switch {
 	case passedOn > 0:
 		t.passedOn[min(passedOn, lastAttemptShown)-1]++
-	case passes > 0:
+	case record.Passes > 0:
 		t.passedOnSample++
-	case failures == 0, strings.HasSuffix(string(attempts), "E"):
+	case record.Failures == 0, strings.HasSuffix(string(attempts), "E"):
 		t.errored++
 	default:
 		t.failed++

@@ -1,4 +1,5 @@
-// Package files writes files so that a reader sees all of one or none of it.
+// Package files holds what several packages do with files. Above all it writes
+// them so that a reader sees all of one or none of it.
 package files
 
 import (
@@ -9,6 +10,8 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/org/llm-e2e-action/internal/lazy"
 )
 
 // Write replaces the file at path with what write produces. Until that is
@@ -36,4 +39,18 @@ func WriteString(path, content string) error {
 		_, err := io.WriteString(w, content)
 		return err
 	})
+}
+
+var temporaryName = lazy.Compile(`^\.(.+)\.[A-Z2-7]{26,}\.tmp$`)
+
+// RemoveLeftovers deletes what each [Write] of path left behind when it was
+// killed. The caller must know that no other is under way.
+func RemoveLeftovers(path string) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if match := temporaryName().FindStringSubmatch(entry.Name()); match != nil && match[1] == name {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
 }

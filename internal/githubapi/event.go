@@ -2,18 +2,12 @@ package githubapi
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/google/go-github/v60/github"
 )
 
 // Event describes a workflow run and what started it. What is not known is
@@ -24,18 +18,13 @@ type Event struct {
 	Name string
 	// Commit is the head of the change under test: never the merge commit
 	// that a pull_request run checks out. An issue_comment names none.
-	Commit string
-	// Ref is GITHUB_REF. For pull_request_target, issue_comment and
-	// workflow_run it is not the change under test: see HeadBranch.
-	Ref           string
+	Commit        string
 	DefaultBranch string
 	// HeadOwner and HeadBranch name the branch that Commit was pushed to. The
 	// owner differs from Owner for a fork. A tag and a merge queue have none.
 	HeadOwner, HeadBranch string
 	// PullRequest is the number of the pull request, if the event names one.
 	PullRequest int
-	// BaseBranch is the branch that the pull request would merge into.
-	BaseBranch string
 
 	RunID      int64
 	RunAttempt int
@@ -57,11 +46,9 @@ var (
 // variables say.
 func ReadEvent(getenv func(string) string) (Event, error) {
 	event := Event{
-		Name:       getenv("GITHUB_EVENT_NAME"),
-		Ref:        getenv("GITHUB_REF"),
-		BaseBranch: getenv("GITHUB_BASE_REF"),
-		ServerURL:  strings.TrimRight(getenv("GITHUB_SERVER_URL"), "/"),
-		APIURL:     getenv("GITHUB_API_URL"),
+		Name:      getenv("GITHUB_EVENT_NAME"),
+		ServerURL: strings.TrimRight(getenv("GITHUB_SERVER_URL"), "/"),
+		APIURL:    getenv("GITHUB_API_URL"),
 	}
 	// These only order comments and make a link, so a bad value counts as none.
 	event.RunID, _ = strconv.ParseInt(getenv("GITHUB_RUN_ID"), 10, 64)
@@ -96,7 +83,7 @@ func (e Event) RunURL() string {
 }
 
 // OnDefaultBranch reports whether the change under test is the repository's
-// own default branch. Ref cannot tell, since it names that branch in several
+// own default branch. GITHUB_REF cannot tell, since it names that branch in several
 // events that test a pull request, and a fork can have a branch of any name.
 func (e Event) OnDefaultBranch() bool {
 	return e.DefaultBranch != "" && e.HeadBranch == e.DefaultBranch &&
@@ -116,22 +103,20 @@ func (e *Event) setRepository(fullName string) error {
 }
 
 func (e *Event) setChange(file payload, getenv func(string) string) {
-	switch {
+	switch ref := getenv("GITHUB_REF"); {
 	case strings.HasPrefix(e.Name, "pull_request"):
 		pull := file.PullRequest
-		e.PullRequest = cmp.Or(pull.Number, file.Number, numberIn(e.Ref, pullRef))
+		e.PullRequest = cmp.Or(pull.Number, file.Number, numberIn(ref, pullRef))
 		e.Commit = pull.Head.SHA
 		e.HeadOwner, e.HeadBranch = pull.Head.Repo.owner(), cmp.Or(pull.Head.Ref, getenv("GITHUB_HEAD_REF"))
-		e.BaseBranch = cmp.Or(pull.Base.Ref, e.BaseBranch)
 	case e.Name == "issue_comment":
 		if file.Issue.PullRequest != nil {
 			e.PullRequest = file.Issue.Number
 		}
 	case e.Name == "merge_group":
 		group := file.MergeGroup
-		e.PullRequest = numberIn(cmp.Or(group.HeadRef, e.Ref), queueRef)
+		e.PullRequest = numberIn(cmp.Or(group.HeadRef, ref), queueRef)
 		e.Commit = cmp.Or(group.HeadSHA, getenv("GITHUB_SHA"))
-		e.BaseBranch = strings.TrimPrefix(group.BaseRef, "refs/heads/")
 	case e.Name == "workflow_run":
 		run := file.WorkflowRun
 		e.TriggerRunID, e.Commit = run.ID, run.HeadSHA
@@ -139,13 +124,13 @@ func (e *Event) setChange(file payload, getenv func(string) string) {
 		for _, pull := range run.PullRequests {
 			// The list also holds pull requests from this branch into forks.
 			if base := pull.Base.Repo.ID; base == 0 || file.Repository.ID == 0 || base == file.Repository.ID {
-				e.PullRequest, e.BaseBranch = pull.Number, pull.Base.Ref
+				e.PullRequest = pull.Number
 				break
 			}
 		}
 	default:
 		e.Commit = getenv("GITHUB_SHA")
-		if branch, ok := strings.CutPrefix(e.Ref, "refs/heads/"); ok {
+		if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
 			e.HeadOwner, e.HeadBranch = e.Owner, branch
 			if e.Name == "schedule" {
 				// Its file may lack the repository, but it runs nowhere else.
@@ -162,71 +147,4 @@ func numberIn(ref string, pattern *regexp.Regexp) int {
 		}
 	}
 	return 0
-}
-
-// payload is the part of the event file that is read.
-type payload struct {
-	Number      int
-	Repository  repositoryPayload
-	PullRequest pullPayload `json:"pull_request"`
-	Issue       struct {
-		Number      int
-		PullRequest *struct{} `json:"pull_request"`
-	}
-	MergeGroup struct {
-		HeadSHA string `json:"head_sha"`
-		HeadRef string `json:"head_ref"`
-		BaseRef string `json:"base_ref"`
-	} `json:"merge_group"`
-	WorkflowRun struct {
-		ID             int64
-		HeadSHA        string            `json:"head_sha"`
-		HeadBranch     string            `json:"head_branch"`
-		HeadRepository repositoryPayload `json:"head_repository"`
-		PullRequests   []pullPayload     `json:"pull_requests"`
-	} `json:"workflow_run"`
-}
-
-func (p payload) time() time.Time {
-	return slices.MaxFunc([]time.Time{p.PullRequest.UpdatedAt.Time, p.Repository.PushedAt.Time}, time.Time.Compare)
-}
-
-type pullPayload struct {
-	UpdatedAt  github.Timestamp `json:"updated_at"`
-	Number     int
-	Head, Base struct {
-		Ref, SHA string
-		Repo     repositoryPayload
-	}
-}
-
-type repositoryPayload struct {
-	ID            int64
-	PushedAt      github.Timestamp `json:"pushed_at"`
-	FullName      string           `json:"full_name"`
-	DefaultBranch string           `json:"default_branch"`
-	Owner         struct{ Login string }
-}
-
-func (r repositoryPayload) owner() string {
-	owner, _, _ := strings.Cut(r.FullName, "/")
-	return cmp.Or(r.Owner.Login, owner)
-}
-
-func readPayload(path string) (payload, error) {
-	if path == "" {
-		return payload{}, nil
-	}
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return payload{}, nil
-	}
-	if err != nil {
-		return payload{}, fmt.Errorf("GITHUB_EVENT_PATH: %w", err)
-	}
-	var file payload
-	if err := json.Unmarshal(data, &file); err != nil {
-		return payload{}, fmt.Errorf("GITHUB_EVENT_PATH: the event file %s is damaged: %w", path, err)
-	}
-	return file, nil
 }

@@ -33,8 +33,8 @@ func TestReadEvent(t *testing.T) {
 		"EVENT_NAME=pull_request", "REF=refs/pull/7/merge", "RUN_ID=9876543210", "RUN_ATTEMPT=2",
 		"SERVER_URL=http://127.0.0.1/", "API_URL=http://127.0.0.1/api/v3")
 	want := Event{
-		Owner: "acme", Repo: "shop", Name: "pull_request", Commit: "head", Ref: "refs/pull/7/merge", DefaultBranch: "main",
-		HeadOwner: "robin", HeadBranch: "topic", PullRequest: 7, BaseBranch: "release",
+		Owner: "acme", Repo: "shop", Name: "pull_request", Commit: "head", DefaultBranch: "main",
+		HeadOwner: "robin", HeadBranch: "topic", PullRequest: 7,
 		RunID: 9876543210, RunAttempt: 2, ServerURL: "http://127.0.0.1", APIURL: "http://127.0.0.1/api/v3",
 	}
 	if diff := cmp.Diff(want, got); err != nil || diff != "" {

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"github.com/org/llm-e2e-action/internal/delay"
 )
 
 const (
@@ -38,13 +40,7 @@ func Retry(ctx context.Context, operation func(context.Context) error) error {
 		if !Transient(err) || try == maxTries || hangs == maxHangs {
 			return err
 		}
-		wait := waitAfter(err, try)
-		if wait >= time.Until(deadline) {
-			return err
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if wait := waitAfter(err, try); wait >= time.Until(deadline) || !delay.Sleep(ctx, wait) {
 			return err
 		}
 	}

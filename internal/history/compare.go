@@ -22,7 +22,7 @@ func (b Baseline) Compare(run *result.Run, gate retry.Gate) {
 	var now, then estimate.Record
 	for i := range run.Tests {
 		test := &run.Tests[i]
-		usual := b.Usual(test.Suite, test.Name)
+		usual := b.Usual(test.ID())
 		judged := usual.Judgeable() && test.MaxAttempts != 1
 		if judged {
 			evidence += usual.OfSuiteDrop(test.Attempts)

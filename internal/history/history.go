@@ -10,8 +10,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
+
+	"github.com/org/llm-e2e-action/internal/charset"
+	"github.com/org/llm-e2e-action/internal/result"
 )
 
 const (
@@ -30,15 +32,9 @@ type History struct {
 // A Leg is one job, or one leg of a matrix, over time.
 type Leg struct {
 	// Tests gives the order of each run's columns.
-	Tests []ID `json:"tests"`
+	Tests []result.TestID `json:"tests"`
 	// Runs are in the order that they were recorded.
 	Runs []Run `json:"runs"`
-}
-
-// An ID names a test.
-type ID struct {
-	Suite string `json:"suite"`
-	Name  string `json:"name"`
 }
 
 // A Run is one recorded run, with all of its shards. Its columns have an entry
@@ -59,6 +55,9 @@ type Run struct {
 	Reasons map[int][]string `json:"reasons,omitempty"`
 }
 
+// Partial reports whether some of the run's shards were never recorded.
+func (r Run) Partial() bool { return len(r.Shards) < r.ShardCount }
+
 // An Origin says where and when a run happened.
 type Origin struct {
 	Recorded time.Time `json:"recorded"`
@@ -66,62 +65,6 @@ type Origin struct {
 	Commit   string    `json:"commit,omitempty"`
 	// WorkflowRun is the same for all shards of a run.
 	WorkflowRun int64 `json:"workflow_run,omitempty"`
-}
-
-// Attempts spells one test's attempts in order: P passed, F failed, E errored,
-// S skipped. The gate's samples are in lower case. It is empty if the test was absent.
-type Attempts string
-
-// Outcomes is the column of attempts. In JSON it is one string, with commas between the tests.
-type Outcomes []Attempts
-
-// MarshalText implements [encoding.TextMarshaler].
-func (o Outcomes) MarshalText() ([]byte, error) {
-	var joined []byte
-	for _, attempts := range o {
-		joined = append(append(joined, attempts...), ',')
-	}
-	return bytes.TrimRight(joined, ","), nil
-}
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (o *Outcomes) UnmarshalText(data []byte) error {
-	joined := string(data)
-	if rest := strings.TrimLeft(joined, "PFESpfes,"); rest != "" {
-		return fmt.Errorf("%q is not an outcome", rest[:1])
-	}
-	*o = make(Outcomes, 0, strings.Count(joined, ",")+1)
-	for attempts := range strings.SplitSeq(joined, ",") {
-		*o = append(*o, Attempts(attempts))
-	}
-	if joined == "" {
-		*o = nil
-	}
-	return nil
-}
-
-// Passes counts the attempts that passed, samples included.
-func (a Attempts) Passes() int { return a.count('P') }
-
-// Failures counts the attempts that failed an assertion, samples included.
-func (a Attempts) Failures() int { return a.count('F') }
-
-func (a Attempts) count(letter byte) (n int) {
-	for i := range len(a) {
-		if a[i] == letter || a[i] == letter+'a'-'A' {
-			n++
-		}
-	}
-	return n
-}
-
-// Executed reports whether the test was there and not skipped.
-func (a Attempts) Executed() bool { return a != "" && a != "S" }
-
-// Retried reports whether the test ran again after failing.
-func (a Attempts) Retried() bool {
-	first := strings.IndexAny(string(a), "FE")
-	return first >= 0 && strings.ContainsAny(string(a[first+1:]), "PFES")
 }
 
 // At returns a column's entry for test i, which is zero if the column stops short of it.
@@ -134,12 +77,15 @@ func At[T any](column []T, i int) (entry T) {
 
 // Parse reads a history. No data is an empty one.
 func Parse(data []byte) (History, error) {
+	data, _, err := charset.ToUTF8(data)
+	if err != nil {
+		return History{}, err
+	}
 	if len(bytes.TrimSpace(data)) == 0 {
 		return History{Version: Version, Legs: map[string]*Leg{}}, nil
 	}
 	var h History
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &h)
-	if err != nil {
+	if err = json.Unmarshal(data, &h); err != nil {
 		// A newer format need not fit our types, and must still be refused by name.
 		var header struct{ Version int }
 		_ = json.Unmarshal(data, &header)
@@ -153,7 +99,10 @@ func Parse(data []byte) (History, error) {
 	case h.Version < 1 || h.Legs == nil:
 		return History{}, errors.New("it is not a history of llm-e2e")
 	}
-	return h, h.validate()
+	if err := h.validate(); err != nil {
+		return History{}, err
+	}
+	return h, nil
 }
 
 func (h History) validate() error {

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/org/llm-e2e-action/internal/estimate"
@@ -53,8 +55,21 @@ func TestVersion1StillOpensWhole(t *testing.T) {
 	if again, _ := h.Bytes(); string(again) != string(data) {
 		t.Errorf("written again as:\n%s", again)
 	}
-	if got, want := h.Baseline("e2e").Usual("shop", "TestRefund").Record, (estimate.Record{Runs: 2, Passes: 3, Failures: 2}); got != want {
+	if got, want := h.Baseline("e2e").Usual(result.TestID{Suite: "shop", Name: "TestRefund"}).Record, (estimate.Record{Runs: 2, Passes: 3, Failures: 2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+// PowerShell saves the output of git show like this.
+func TestAHistoryInUTF16Opens(t *testing.T) {
+	data, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	saved, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(data)
+	h, err := Parse(saved)
+	if again, _ := h.Bytes(); err != nil || string(again) != string(data) {
+		t.Errorf("error %v, and written again as:\n%s", err, again)
 	}
 }
 
@@ -68,7 +83,7 @@ func TestWindowDropsOldRunsAndTheirTests(t *testing.T) {
 		t.Fatalf("error %v, or model text in the file", err)
 	}
 	leg := h.Legs[""]
-	always := slices.Index(leg.Tests, ID{"e2e", "always"})
+	always := slices.Index(leg.Tests, result.TestID{Suite: "e2e", Name: "always"})
 	if len(leg.Runs) != Window || len(leg.Tests) != Window+1 {
 		t.Errorf("%d runs of %d tests", len(leg.Runs), len(leg.Tests))
 	}
@@ -95,7 +110,7 @@ func TestDurationsHoldStillWhileHistoryGrows(t *testing.T) {
 	slowing := func(i int) []result.Test { return []result.Test{test("a", "P", float64(i+1))} }
 	for event, want := range map[time.Time]float64{{}: 1, noon.Add(9*time.Hour + time.Minute): 7} {
 		for runs := 9; runs < 13; runs++ {
-			if got := recorded(runs, slowing).Durations("", event)[ID{"e2e", "a"}]; got != want {
+			if got := recorded(runs, slowing).Durations("", event)[result.TestID{Suite: "e2e", Name: "a"}]; got != want {
 				t.Errorf("with %d runs and an event at %v: %v seconds, want %v", runs, event, got, want)
 			}
 		}

@@ -26,12 +26,12 @@ func (h History) Add(part result.Run, origin Origin) {
 	}
 	run := leg.runFor(part.Shard, origin)
 	run.Parts = append(run.Parts, part.ID)
-	columns := make(map[ID]int, len(leg.Tests))
+	columns := make(map[result.TestID]int, len(leg.Tests))
 	for i, id := range leg.Tests {
 		columns[id] = i
 	}
 	for _, test := range part.Tests {
-		id := ID{test.Suite, test.Name}
+		id := test.ID()
 		if _, known := columns[id]; !known {
 			columns[id], leg.Tests = len(leg.Tests), append(leg.Tests, id)
 		}
@@ -70,7 +70,7 @@ func (r *Run) set(column int, test result.Test) {
 			letter = strings.ToUpper(letter)
 		}
 		letters.WriteString(letter)
-		tokens += attempt.Tokens.Input + attempt.Tokens.Output
+		tokens += attempt.Tokens.Total()
 		if attempt.Broke() {
 			reasons = append(reasons, reason(attempt))
 		}

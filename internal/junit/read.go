@@ -47,10 +47,14 @@ func Read(r io.Reader) ([]result.Test, error) {
 	}
 	for _, problem := range report.Problems {
 		attempt := result.Attempt{Outcome: result.OutcomeErrored, Kind: problem.Kind, Rule: ruleReport, Message: problem.Message, Output: problem.Output}
-		report.Cases = append(report.Cases, Case{problem.Suite, "[problem] " + string(problem.Kind), result.Errored, []Attempt{{Attempt: attempt}}})
+		report.Cases = append(report.Cases, Case{problem.Suite, problemName(problem.Kind), result.Errored, []Attempt{{Attempt: attempt}}})
 	}
-	tests := make([]result.Test, len(report.Cases))
-	for i, name := range distinctNames(report.Cases) {
+	ids := make([]result.TestID, len(report.Cases))
+	for i, c := range report.Cases {
+		ids[i] = c.ID()
+	}
+	tests := make([]result.Test, len(ids))
+	for i, name := range result.Distinct(ids) {
 		c := report.Cases[i]
 		tests[i] = result.Test{Suite: c.Suite, Name: name, Status: c.Status, Attempts: plain(c.Attempts)}
 	}
@@ -65,27 +69,8 @@ func plain(attempts []Attempt) []result.Attempt {
 	return list
 }
 
-// distinctNames returns each case's name, numbered if its suite already has one like it.
-func distinctNames(cases []Case) []string {
-	// For each name in use, the number of its latest copy; 0 until its first.
-	copies := make(map[[2]string]int, len(cases))
-	for _, c := range cases {
-		copies[c.key()] = 0
-	}
-	names := make([]string, len(cases))
-	for i, c := range cases {
-		names[i] = c.Name
-		for copies[c.key()]++; copies[c.key()] > 1; copies[c.key()]++ {
-			names[i] = fmt.Sprintf("%s (%d)", c.Name, copies[c.key()])
-			if _, taken := copies[[2]string{c.Suite, names[i]}]; !taken {
-				break
-			}
-		}
-	}
-	return names
-}
-
-func (c Case) key() [2]string { return [2]string{c.Suite, c.Name} }
+// ID is the name that the report gives the case, which its namesakes share.
+func (c Case) ID() result.TestID { return result.TestID{Suite: c.Suite, Name: c.Name} }
 
 func (c Case) broke() bool { return c.Status.Red() || c.Status == result.Flaky }
 
@@ -141,42 +126,4 @@ func (r *Report) addSuite(suite *node, outer string, ours bool) (broke bool) {
 func count(s string) int {
 	n, _ := strconv.ParseUint(strings.TrimSpace(s), 10, 30)
 	return int(n)
-}
-
-// joinGoRetries joins the testcases that gotestsum --rerun-fails writes for one
-// test. Names are unique in a Go package, so a repeat is the same test; but it
-// is a retry only after a failure, and -count repeats tests too.
-func joinGoRetries(cases []Case) []Case {
-	repeats, parents := map[[2]string][]Case{}, map[string]bool{}
-	for _, c := range cases {
-		repeats[c.key()] = append(repeats[c.key()], c)
-		for i := range len(c.Name) {
-			if c.Name[i] == '/' {
-				parents[c.Name[:i]] = true
-			}
-		}
-	}
-	var joined []Case
-	for _, c := range cases {
-		runs := repeats[c.key()]
-		delete(repeats, c.key())
-		failures := 0
-		for failures < len(runs) && runs[failures].Status.Red() {
-			failures++
-		}
-		rest := runs[failures:]
-		// A parent runs once more for each subtest that is retried.
-		if failures == 0 || len(rest) > 1 && !parents[c.Name] || slices.ContainsFunc(rest, func(c Case) bool { return c.Status != result.Passed }) {
-			joined = append(joined, runs...)
-			continue
-		}
-		for _, run := range runs[1:] {
-			c.Attempts, c.Status = append(c.Attempts, run.Attempts...), run.Status
-		}
-		if c.Status == result.Passed {
-			c.Status = result.Flaky
-		}
-		joined = append(joined, c)
-	}
-	return joined
 }

@@ -60,7 +60,7 @@ func readCase(element *node, suite string, ours bool) Case {
 func finalAttempt(element *node) Attempt {
 	var worst Attempt
 	for _, child := range element.all("failure", "error") {
-		if attempt := failedAttempt(child); worst.Outcome == "" || severity(attempt) > severity(worst) {
+		if attempt := failedAttempt(child); attempt.Kind.Outranks(worst.Kind) {
 			worst = attempt
 		}
 	}
@@ -95,17 +95,6 @@ func finalAttempt(element *node) Attempt {
 	return Attempt{Attempt: result.Attempt{Outcome: result.OutcomePassed}}
 }
 
-// severity keeps a kind that is never retried from hiding behind one that may be.
-func severity(attempt Attempt) int {
-	switch {
-	case attempt.Kind == result.Assertion:
-		return 0
-	case slices.Contains(result.RetryableKinds, attempt.Kind):
-		return 1
-	}
-	return 2
-}
-
 func failedAttempt(element *node) Attempt {
 	attempt := brokenAttempt(classify.Report{
 		Error: strings.HasSuffix(element.name, "rror"), Type: element.attr("type"), Message: element.attr("message"), Body: element.text(),
@@ -115,18 +104,11 @@ func failedAttempt(element *node) Attempt {
 }
 
 func brokenAttempt(report classify.Report) Attempt {
-	verdict := classify.Reported(report)
 	failure := strings.TrimSpace(report.Body)
 	if !strings.Contains(failure, report.Message) {
 		failure = strings.TrimSpace(report.Message + "\n" + failure)
 	}
-	return Attempt{
-		Attempt: result.Attempt{
-			Outcome: verdict.Kind.Outcome(), Kind: verdict.Kind, Rule: verdict.Rule, Message: verdict.Message,
-			File: verdict.File, Line: verdict.Line, Output: failure,
-		},
-		Failure: strings.TrimSpace(failure + "\n" + report.Type),
-	}
+	return Attempt{classify.Reported(report).Attempt(failure), strings.TrimSpace(failure + "\n" + report.Type)}
 }
 
 func statusOf(attempts []Attempt) result.Status {

@@ -10,7 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
+
+	"github.com/org/llm-e2e-action/internal/charset"
 )
 
 // The limits on one report. Past any of them it is refused.
@@ -139,7 +140,7 @@ func newDecoder(r io.Reader) (*xml.Decoder, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("the report is larger than the limit of %d MiB; split it, or leave the tests' output out of it", maxBytes>>20)
 	}
-	data, converted, err := fromUnicode(data)
+	data, converted, err := charset.ToUTF8(data)
 	if err != nil {
 		return nil, err
 	}
@@ -162,24 +163,4 @@ func newDecoder(r io.Reader) (*xml.Decoder, error) {
 		return encoding.NewDecoder().Reader(input), nil
 	}
 	return decoder, nil
-}
-
-// fromUnicode converts data to plain UTF-8 if its first bytes show how it is encoded.
-func fromUnicode(data []byte) (utf8 []byte, converted bool, err error) {
-	var order unicode.Endianness
-	switch {
-	case len(data) < 4:
-		return data, false, nil
-	case data[0] == 0 && data[1] == 0, data[2] == 0 && data[3] == 0:
-		return nil, false, errors.New("the report is binary or UTF-32; save it as UTF-8")
-	case data[0] == 0xFF && data[1] == 0xFE, data[1] == 0:
-		order = unicode.LittleEndian
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0:
-		order = unicode.BigEndian
-	default:
-		utf8, converted = bytes.CutPrefix(data, []byte("\ufeff"))
-		return utf8, converted, nil
-	}
-	utf8, err = unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(data)
-	return utf8, true, err
 }

@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	gojunit "github.com/jstemmer/go-junit-report/v2/junit"
@@ -95,14 +94,9 @@ func accounts(test result.Test, chosen func(result.Attempt) bool) []string {
 func (c *testcase) markRed(test result.Test) {
 	decisive := decisiveAttempt(test)
 	var story []string
-	broken := 0
 	for i, attempt := range test.Attempts {
 		story = append(story, evidence(i, attempt))
-		if !attempt.Broke() {
-			continue
-		}
-		broken++
-		if i != decisive {
+		if attempt.Broke() && i != decisive {
 			c.Retries = append(c.Retries, newRetry("rerun", attempt, heading(i, attempt)))
 		}
 	}
@@ -115,7 +109,7 @@ func (c *testcase) markRed(test result.Test) {
 		element.Message, element.Type = reason(test.Attempts[decisive]), kindName(test.Attempts[decisive].Kind)
 	}
 	if test.Status == result.Failed {
-		if len(test.Attempts) > 1 && broken > 0 {
+		if broken := test.Failures(); len(test.Attempts) > 1 && broken > 0 {
 			element.Message = fmt.Sprintf("failed %d of %d attempts: %s", broken, len(test.Attempts), element.Message)
 		}
 		c.Failure = element
@@ -152,10 +146,12 @@ func newRetry(prefix string, attempt result.Attempt, trace string) retry {
 	return retry{xml.Name{Local: name}, reason(attempt), kindName(attempt.Kind), gojunit.Output{Data: trace}}
 }
 
+func problemName(kind result.Kind) string { return "[problem] " + kindName(kind) }
+
 func fromProblem(problem result.Problem) testcase {
 	kind, message := kindName(problem.Kind), text.OneLine(problem.Message)
 	return testcase{
-		Testcase: gojunit.Testcase{Name: "[problem] " + kind, Time: seconds(0)},
+		Testcase: gojunit.Testcase{Name: problemName(problem.Kind), Time: seconds(0)},
 		Error:    &gojunit.Result{Message: message, Type: kind, Data: message + indented(problem.Output)},
 	}
 }
@@ -167,38 +163,6 @@ func fromGate(gate result.Gate) testcase {
 		Time:    seconds(0),
 		Failure: &gojunit.Result{Message: message, Type: "gate", Data: message},
 	}}
-}
-
-func properties(test result.Test) *[]gojunit.Property {
-	list := []gojunit.Property{{Name: "attempts", Value: strconv.Itoa(len(test.Attempts))}}
-	for i, attempt := range test.Attempts {
-		add := func(name, value string) {
-			list = append(list, gojunit.Property{Name: fmt.Sprintf("attempt.%d.%s", i+1, name), Value: value})
-		}
-		if attempt.Sample {
-			add("sample", "true")
-		}
-		if attempt.Broke() {
-			add("reason", reason(attempt))
-			add("kind", kindName(attempt.Kind))
-		}
-		// Checks are numbered, since one attempt may run the same check twice.
-		for j, check := range attempt.Checks {
-			add(fmt.Sprintf("check.%d.%s", j+1, checkState(check)), finding(check))
-		}
-		usage(attempt.Tokens, attempt.Requests, add)
-	}
-	return &list
-}
-
-func checkState(check result.Check) string {
-	switch {
-	case check.Passed:
-		return "passed"
-	case check.Required:
-		return "failed"
-	}
-	return "warning"
 }
 
 func checkWarnings(test result.Test) []string {
@@ -213,61 +177,4 @@ func checkWarnings(test result.Test) []string {
 	return lines
 }
 
-func finding(check result.Check) string {
-	if check.Reason == "" {
-		return text.OneLine(check.Name)
-	}
-	return text.OneLine(check.Name) + ": " + text.OneLine(check.Reason)
-}
-
-// evidence is an attempt's heading, then its place, failed checks, answers and output.
-func evidence(index int, attempt result.Attempt) string {
-	var lines strings.Builder
-	lines.WriteString(heading(index, attempt))
-	if attempt.File != "" && attempt.Line > 0 {
-		fmt.Fprintf(&lines, "\n    at %s:%d", text.OneLine(attempt.File), attempt.Line)
-	}
-	for _, check := range attempt.Checks {
-		if !check.Passed && check.Required {
-			lines.WriteString("\n    failed check " + finding(check))
-		}
-	}
-	for _, answer := range attempt.Answers {
-		lines.WriteString("\n    answer:" + cmp.Or(strings.ReplaceAll(indented(answer), "\n", "\n    "), " (empty)"))
-	}
-	return lines.String() + indented(attempt.Output)
-}
-
-func heading(index int, attempt result.Attempt) string {
-	what := reason(attempt)
-	switch attempt.Outcome {
-	case result.OutcomePassed:
-		what = "passed"
-	case result.OutcomeSkipped:
-		what = strings.TrimSuffix("skipped: "+text.OneLine(attempt.Message), ": ")
-	}
-	if attempt.Sample {
-		return fmt.Sprintf("attempt %d (extra sample): %s", index+1, what)
-	}
-	return fmt.Sprintf("attempt %d: %s", index+1, what)
-}
-
-func reason(attempt result.Attempt) string {
-	return cmp.Or(text.OneLine(attempt.Message), attempt.Kind.Label())
-}
-
-// indented sets output off on lines of its own, where it cannot pass for a heading.
-func indented(output string) string {
-	output = strings.Trim(text.Clean(output), "\n")
-	if output == "" {
-		return ""
-	}
-	return strings.ReplaceAll("\n"+output, "\n", "\n    ")
-}
-
-func kindName(kind result.Kind) string {
-	if !kind.Valid() {
-		kind = result.Unknown
-	}
-	return string(kind)
-}
+func kindName(kind result.Kind) string { return string(kind.OrUnknown()) }

@@ -1,6 +1,6 @@
-// Package junit writes a run as JUnit XML.
+// Package junit writes a run as JUnit XML, and reads the reports of any producer.
 //
-// Each test is one testcase, however often it ran, and its other attempts are
+// In what it writes, each test is one testcase, however often it ran, and its other attempts are
 // Maven Surefire's retry elements. A testcase for each attempt would turn a
 // test that recovered red in most readers.
 package junit
@@ -143,7 +143,7 @@ func (s *suite) element(id int, started time.Time, format Format) testsuite {
 	if totals.Executed() > 0 {
 		element.AddProperty("retry_rate", fmt.Sprintf("%.3f", totals.RetryRate()))
 	}
-	totalUsage(s.tests, element.AddProperty)
+	usage(totals.Tokens, totals.Requests, element.AddProperty)
 	elapsed := 0.0
 	for _, test := range s.tests {
 		elapsed += test.Seconds()
@@ -163,23 +163,12 @@ func (s *suite) element(id int, started time.Time, format Format) testsuite {
 // identify gives each testcase its classname and numbers any name that is
 // taken, because readers merge testcases of one name and may keep the green one.
 func identify(cases []testcase, classname string) {
-	// For each name in use, the number of its latest copy; 0 until its first.
-	copies := make(map[string]int, len(cases))
-	for _, c := range cases {
-		copies[c.Name] = 0
+	ids := make([]result.TestID, len(cases))
+	for i, c := range cases {
+		ids[i].Name = c.Name
 	}
-	for i := range cases {
-		c := &cases[i]
-		c.Classname = classname
-		name := c.Name
-		copies[name]++
-		for copies[name] > 1 {
-			c.Name = fmt.Sprintf("%s (%d)", name, copies[name])
-			if _, taken := copies[c.Name]; !taken {
-				break
-			}
-			copies[name]++
-		}
+	for i, name := range result.Distinct(ids) {
+		cases[i].Classname, cases[i].Name = classname, name
 	}
 }
 

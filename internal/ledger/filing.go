@@ -10,7 +10,7 @@ import (
 
 // A Filing is a runner's account of one finished attempt.
 type Filing struct {
-	Test    ID             `json:"test"`
+	Test    result.TestID  `json:"test"`
 	Attempt result.Attempt `json:"attempt"`
 	// Raised, if set, is what the test threw. The ledger then gives Attempt its kind, rule and message.
 	Raised []classify.Exception `json:"raised,omitempty"`
@@ -88,7 +88,7 @@ func (l *Launch) fileSettled(e *entry, attempt result.Attempt) {
 
 // Missed records that a round did not reach a test that was owed an attempt.
 // Launches is as in [Filing].
-func (l *Launch) Missed(id ID, launches int) Grant {
+func (l *Launch) Missed(id result.TestID, launches int) Grant {
 	defer l.lock()()
 	e := l.entry(id)
 	if !e.decision.Again {
@@ -105,7 +105,7 @@ func (l *Launch) Missed(id ID, launches int) Grant {
 
 // Pardon turns the first attempt of a test into a pass, for a framework that
 // reports a failure and then declares that it does not count.
-func (l *Launch) Pardon(id ID) {
+func (l *Launch) Pardon(id result.TestID) {
 	defer l.lock()()
 	if e := l.entry(id); len(e.test.Attempts) == 1 {
 		l.ledger.spent -= e.decision.Cost
@@ -119,7 +119,7 @@ func (l *Launch) decide(e *entry) {
 	progress := retry.Progress{
 		Name: e.id.Name, Wishes: e.wishes, Attempts: e.test.Attempts, Launches: e.launches, Spent: book.spent,
 		CanOverlap: e.canOverlap, Costly: book.config.Costly,
-		Usual: book.config.Baseline.Usual(e.test.Suite, e.test.Name).Record, Suite: retry.Suite{Tests: book.config.Baseline.Tests},
+		Usual: book.config.Baseline.Usual(e.test.ID()).Record, Suite: retry.Suite{Tests: book.config.Baseline.Tests},
 	}
 	if policy.Judges(progress) {
 		share := progress.Usual.OfSuiteDrop(e.test.Attempts)
@@ -157,9 +157,7 @@ func (l *Ledger) classified(filing Filing) result.Attempt {
 	if len(filing.Raised) > 0 {
 		verdict = classify.Exceptions(filing.Raised)
 	}
-	if !verdict.Kind.Valid() {
-		verdict.Kind = result.Unknown
-	}
+	verdict.Kind = verdict.Kind.OrUnknown()
 	verdict = l.config.Patterns.Apply(verdict, filing.Failure)
 	attempt.Outcome, attempt.Kind, attempt.Rule, attempt.Message = verdict.Kind.Outcome(), verdict.Kind, verdict.Rule, verdict.Message
 	return attempt

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/org/llm-e2e-action/internal/estimate"
-	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 )
@@ -17,14 +16,14 @@ type Launch struct {
 	runner string
 
 	entries []*entry
-	byID    map[ID]*entry
+	byID    map[result.TestID]*entry
 	broken  bool
 	closed  bool
 }
 
 // An entry is a test's record and the policy's latest word on it.
 type entry struct {
-	id         ID
+	id         result.TestID
 	test       result.Test
 	wishes     retry.Wishes
 	launches   int
@@ -45,7 +44,7 @@ func (e *entry) owed() bool { return len(e.test.Attempts) == 0 || e.decision.Aga
 func (l *Ledger) Open(runner string) *Launch {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	launch := &Launch{ledger: l, runner: runner, byID: map[ID]*entry{}}
+	launch := &Launch{ledger: l, runner: runner, byID: map[result.TestID]*entry{}}
 	l.launches = append(l.launches, launch)
 	return launch
 }
@@ -55,7 +54,7 @@ func (l *Launch) lock() (unlock func()) {
 	return l.ledger.mu.Unlock
 }
 
-func (l *Launch) entry(id ID) *entry {
+func (l *Launch) entry(id result.TestID) *entry {
 	e := l.byID[id]
 	if e == nil {
 		suite := l.ledger.name(id.Suite)
@@ -67,20 +66,16 @@ func (l *Launch) entry(id ID) *entry {
 }
 
 // Select returns the indexes of the tests that belong to other shards.
-func (l *Launch) Select(tests []ID) (others []int) {
+func (l *Launch) Select(tests []result.TestID) (others []int) {
 	defer l.lock()()
 	if l.ledger.config.Split == nil {
 		return nil
 	}
-	ids := make([]history.ID, len(tests))
-	for i, id := range tests {
-		ids[i] = history.ID(id)
-	}
-	return l.ledger.config.Split.Others(ids)
+	return l.ledger.config.Split.Others(tests)
 }
 
 // Expect announces tests. Any that has no attempt when the launch closes is marked not run.
-func (l *Launch) Expect(tests []ID) {
+func (l *Launch) Expect(tests []result.TestID) {
 	defer l.lock()()
 	for _, id := range tests {
 		l.entry(id)
@@ -88,7 +83,7 @@ func (l *Launch) Expect(tests []ID) {
 }
 
 // Begin announces an attempt. If it is never filed, the test crashed.
-func (l *Launch) Begin(id ID) {
+func (l *Launch) Begin(id result.TestID) {
 	defer l.lock()()
 	l.entry(id).running = true
 }

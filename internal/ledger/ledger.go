@@ -34,12 +34,6 @@ type Config struct {
 	Log io.Writer
 }
 
-// An ID names a test as its runner knows it.
-type ID struct {
-	Suite string `json:"suite"`
-	Name  string `json:"name"`
-}
-
 // A Ledger is the record of one run.
 type Ledger struct {
 	config Config
@@ -67,9 +61,7 @@ func (l *Ledger) Problem(problem result.Problem) {
 }
 
 func (l *Ledger) addProblem(problem result.Problem) {
-	if !problem.Kind.Valid() {
-		problem.Kind = result.Unknown
-	}
+	problem.Kind = problem.Kind.OrUnknown()
 	problem.Suite, problem.Message, problem.Output = l.line(problem.Suite), l.line(problem.Message), l.keep(problem.Output, OutputLimit)
 	if !slices.Contains(l.problems, problem) {
 		l.problems = append(l.problems, problem)

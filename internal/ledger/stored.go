@@ -1,9 +1,9 @@
 package ledger
 
 import (
-	"path/filepath"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -16,8 +16,7 @@ const (
 	totalOutputLimit = 16 << 20
 	shortOutputLimit = 256
 	answerLimit      = 4 << 10
-	// MessageLimit is the longest reason.
-	MessageLimit = 1000
+	messageLimit     = 1000
 )
 
 // stored is attempt as the reports get it: redacted first, then shortened.
@@ -37,6 +36,16 @@ func (l *Ledger) stored(attempt result.Attempt, wholeAnswers bool) result.Attemp
 	return attempt
 }
 
+// Shorten holds the texts of tests from another producer to the limits on our own.
+func Shorten(tests []result.Test) {
+	for _, test := range tests {
+		for i := range test.Attempts {
+			attempt := &test.Attempts[i]
+			attempt.Message, attempt.Output = text.Clip(attempt.Message, messageLimit), text.HeadTail(attempt.Output, OutputLimit)
+		}
+	}
+}
+
 // name keeps a test's name whole, since reports and history are keyed on it.
 func (l *Ledger) name(s string) string { return l.config.Redactor.String(text.Clean(s)) }
 
@@ -44,7 +53,7 @@ func (l *Ledger) line(s string) string {
 	if s == "" {
 		return ""
 	}
-	limit := MessageLimit
+	limit := messageLimit
 	if l.keptBytes > totalOutputLimit {
 		limit = shortOutputLimit
 	}
@@ -61,10 +70,7 @@ func (l *Ledger) keep(output string, limit int) string {
 }
 
 func (l *Ledger) relative(path string) string {
-	if inside, err := filepath.Rel(l.config.Workspace, path); err == nil && filepath.IsLocal(inside) {
-		path = inside
-	}
-	return l.name(filepath.ToSlash(path))
+	return l.name(files.Relative(l.config.Workspace, path))
 }
 
 // command writes words as a shell command that can be pasted at the workspace's root.

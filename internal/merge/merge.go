@@ -1,5 +1,5 @@
 // Package merge joins the results of shards and of matrix legs into one run,
-// and notices when a shard is missing.
+// and notices when one is missing.
 package merge
 
 import (
@@ -20,10 +20,15 @@ type Part struct {
 }
 
 // Runs merges parts. Parts with the same leg and different shards make one leg.
-// Nothing in one part clears a failure in another.
-func Runs(parts []Part) result.Run {
+// Nothing in one part clears a failure in another, and fewer legs than minLegs are a problem.
+func Runs(parts []Part, minLegs int) result.Run {
 	legs := byLeg(parts)
 	var merged result.Run
+	if found := countLegs(legs); found < minLegs {
+		merged.Problems = append(merged.Problems, result.Problem{Kind: result.NotRun, Message: fmt.Sprintf(
+			"%s missing: min-legs is %d, and the results hold %q. A job may have died before it saved its result.",
+			text.Count(minLegs-found, "leg"), minLegs, slices.Sorted(maps.Keys(legs)))})
+	}
 	names := result.Names{}
 	for _, name := range slices.Sorted(maps.Keys(legs)) {
 		label := name
@@ -62,6 +67,25 @@ func byLeg(parts []Part) map[string][]Part {
 		slices.SortStableFunc(shards, func(a, b Part) int { return a.Shard.Index - b.Shard.Index })
 	}
 	return legs
+}
+
+// countLegs also counts the legs inside a result that was itself merged.
+func countLegs(legs map[string][]Part) int {
+	found := map[string]bool{}
+	for name, parts := range legs {
+		inner := false
+		for _, part := range parts {
+			for _, test := range part.Tests {
+				if test.Leg != "" {
+					found[test.Leg], inner = true, true
+				}
+			}
+		}
+		if !inner {
+			found[name] = true
+		}
+	}
+	return len(found)
 }
 
 func add(merged *result.Run, part result.Run, leg string, names result.Names) {

@@ -100,9 +100,9 @@ var Inputs = []Input{
 		set:         func(o *Options, v string) (err error) { o.Timeout, err = orNone(v, 0, duration); return },
 	},
 	{
-		Name:        "junit-input",
+		Name: "junit-input", Repeatable: true,
 		Description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry.",
-		set:         func(o *Options, v string) error { o.JUnitInput = v; return checkGlob(v) },
+		set:         func(o *Options, v string) error { o.JUnitInput = append(o.JUnitInput, v); return checkGlob(v) },
 	},
 	{
 		Name: "junit-format", Default: string(junit.Annotated),
@@ -149,6 +149,11 @@ var Inputs = []Input{
 		Name: "results", Repeatable: true,
 		Description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`.",
 		set:         func(o *Options, v string) error { o.Results = append(o.Results, v); return checkGlob(v) },
+	},
+	{
+		Name:        "min-legs",
+		Description: "With `results`: how many legs the files must hold. A leg whose job died left no file, so only this can tell that it is missing.",
+		set:         func(o *Options, v string) (err error) { o.MinLegs, err = atLeast(1)(v); return },
 	},
 	{
 		Name:        "history",

@@ -23,8 +23,9 @@ type Options struct {
 	Command          string
 	Args             []string
 	WorkingDirectory string
-	JUnitInput       string
-	Timeout          time.Duration
+	// JUnitInput are globs of the reports that the command writes.
+	JUnitInput []string
+	Timeout    time.Duration
 
 	Policy    retry.Policy
 	Patterns  classify.Patterns
@@ -34,7 +35,9 @@ type Options struct {
 
 	Shard result.Shard
 	// Results are globs of files to report on, instead of running.
-	Results                               []string
+	Results []string
+	// MinLegs is how many legs they must hold, or 0.
+	MinLegs                               int
 	History, HistoryBranch, RecordHistory string
 
 	JUnitFormat junit.Format
@@ -105,6 +108,6 @@ func (o Options) conflicts(label func(name string) string) (faults []error) {
 	refuse(policy.Gate.Enforced() && noHistory, "regression-gate", "%q needs a history; set history or history-branch", policy.Gate)
 	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history", `"always" needs a history; set history or history-branch`)
 	refuse(o.History != "" && o.HistoryBranch != "", "history", "cannot be used with history-branch; use one of them")
-	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || o.JUnitInput != ""), "results", "reports on files instead of running; leave out command, shard and junit-input")
+	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || len(o.JUnitInput) > 0), "results", "reports on files instead of running; leave out command, shard and junit-input")
 	return faults
 }

@@ -84,8 +84,8 @@ func atLeast(least int) func(string) (int, error) {
 
 func attemptCount(value string) (int, error) {
 	n, err := strconv.Atoi(value)
-	if err != nil || n < 1 || n > retry.AttemptLimit {
-		return 0, fmt.Errorf("bad value %q; use a whole number from 1 to %d", value, retry.AttemptLimit)
+	if err != nil || n < 1 || n > result.AttemptLimit {
+		return 0, fmt.Errorf("bad value %q; use a whole number from 1 to %d", value, result.AttemptLimit)
 	}
 	return n, nil
 }

@@ -87,7 +87,7 @@ func (v view) testAnnotation(test result.Test) Annotation {
 		}
 	}
 	if test.Stopped != "" && !stoppedExplains(test) {
-		lines = append(lines, "No more attempts: "+line(test.Stopped, 400))
+		lines = append(lines, "No more attempts: "+text.Line(test.Stopped, 400))
 	}
 	annotation := Annotation{Title: v.title(test) + ": " + story(test), Message: strings.Join(lines, "\n")}
 	if inWorkspace(why.File) {
@@ -99,18 +99,18 @@ func (v view) testAnnotation(test result.Test) Annotation {
 func inWorkspace(file string) bool {
 	const longestPath = 1024
 	hasDrive := len(file) > 1 && file[1] == ':'
-	return fs.ValidPath(file) && !hasDrive && file == line(file, longestPath)
+	return fs.ValidPath(file) && !hasDrive && file == text.Line(file, longestPath)
 }
 
 func problemAnnotation(problem result.Problem) Annotation {
-	message := line(problem.Message, 1000) + "\n" + text.HeadTail(text.Clean(problem.Output), 3000)
+	message := text.Line(problem.Message, 1000) + "\n" + text.HeadTail(text.Clean(problem.Output), 3000)
 	return Annotation{Title: problemTitle(problem), Message: strings.TrimSpace(message)}
 }
 
 func gateAnnotation(gate result.Gate) Annotation {
-	return Annotation{Title: "Closed gate: " + line(gate.Name, nameBytes), Message: line(gate.Message, annotationMessageBytes)}
+	return Annotation{Title: "Closed gate: " + text.Line(gate.Name, nameBytes), Message: text.Line(gate.Message, annotationMessageBytes)}
 }
 
 func warningAnnotation(warning string) Annotation {
-	return Annotation{Title: "LLM e2e", Message: line(warning, annotationMessageBytes)}
+	return Annotation{Title: "LLM e2e", Message: text.Line(warning, annotationMessageBytes)}
 }

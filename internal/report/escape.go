@@ -3,8 +3,8 @@ package report
 import (
 	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -13,7 +13,7 @@ import (
 // code spans and fences are, and they turn off HTML, links and images too.
 
 // code is s as a code span of one line, cut to about limit bytes.
-func code(s string, limit int) string { return span(line(s, limit)) }
+func code(s string, limit int) string { return span(text.Line(s, limit)) }
 
 // Cell is untrusted text as a code span for a cell of a table, cut to about limit bytes.
 func Cell(s string, limit int) string { return keepInCell(code(s, limit)) }
@@ -79,9 +79,7 @@ func unmention(s string) string {
 
 var (
 	// A word or a short number, with the punctuation of a sentence around it.
-	inertWord = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^[("]?(\pL+(['’-]\pL+)*|\d{1,6}(\.\d{1,6})?(%|ms|s|m|h)?)[)"]?[,.;:]?$`)
-	})
+	inertWord = lazy.Compile(`^[("]?(\pL+(['’-]\pL+)*|\d{1,6}(\.\d{1,6})?(%|ms|s|m|h)?)[)"]?[,.;:]?$`)
 	// What GitHub may link although it passes for a word: a commit, or a host.
 	linkedWord = regexp.MustCompile(`(?i)[0-9a-f]{7}|www`)
 )
@@ -102,7 +100,7 @@ func prose(s string, limit int) string {
 		}
 		parts, risky = append(parts, span(words)+stop), nil
 	}
-	for word := range strings.FieldsSeq(line(s, limit)) {
+	for word := range strings.FieldsSeq(text.Line(s, limit)) {
 		if !inertWord().MatchString(word) || linkedWord.MatchString(word) {
 			risky = append(risky, word)
 			continue

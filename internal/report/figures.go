@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -59,17 +58,7 @@ func usageLines(v view) string {
 
 // usage has a line for the tokens and one for the requests, where tests reported any.
 func (v view) usage() []string {
-	var tokens result.Tokens
-	var requests result.Requests
-	retryTokens := 0
-	for _, test := range v.Tests {
-		for _, attempt := range test.Attempts {
-			tokens, requests = tokens.Add(attempt.Tokens), requests.Add(attempt.Requests)
-		}
-		for _, attempt := range test.Retries() {
-			retryTokens += attempt.Tokens.Input + attempt.Tokens.Output
-		}
-	}
+	tokens, requests, retryTokens := v.totals.Tokens, v.totals.Requests, v.totals.RetryTokens
 	var lines []string
 	if tokens.Input > 0 || tokens.Output > 0 {
 		figures := fmt.Sprintf("Tokens: %s in, %s out", text.Thousands(tokens.Input), text.Thousands(tokens.Output))

@@ -44,24 +44,23 @@ func sideBySideSection(v view) section {
 	if len(names) < 2 || len(names) > mostColumns {
 		return section{}
 	}
-	key := func(test result.Test) [2]string { return [2]string{test.Suite, test.Name} }
 	var rows []result.Test
-	listed := map[[2]string]bool{}
+	listed := map[result.TestID]bool{}
 	for _, test := range v.troubled() {
-		if !listed[key(test)] {
-			listed[key(test)], test.Leg = true, ""
+		if !listed[test.ID()] {
+			listed[test.ID()], test.Leg = true, ""
 			rows = append(rows, test)
 		}
 	}
 	columns := []column[result.Test]{{"Test", v.testCell}}
 	for _, leg := range names {
-		cells := map[[2]string]string{}
+		cells := map[result.TestID]string{}
 		for _, test := range tests[leg] {
-			if listed[key(test)] {
-				cells[key(test)] = legCell(test)
+			if listed[test.ID()] {
+				cells[test.ID()] = legCell(test)
 			}
 		}
-		columns = append(columns, column[result.Test]{name(leg, detail{name: 60}), func(test result.Test, _ detail) string { return cells[key(test)] }})
+		columns = append(columns, column[result.Test]{name(leg, detail{name: 60}), func(test result.Test, _ detail) string { return cells[test.ID()] }})
 	}
 	return table(rows, columns...).folded("↔️ The legs side by side")
 }

@@ -5,7 +5,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -94,7 +93,7 @@ func (v view) retryCost() (cost string) {
 // passesByAttempt is empty unless some test first passed after attempt 1.
 // Each count stands between two copies of emphasis.
 func (v view) passesByAttempt(emphasis string) string {
-	const mostParts = 20 // as many as max-attempts allows; a merged report may claim more
+	const mostParts = result.AttemptLimit // a merged report may claim more
 	if len(v.totals.PassedOn) < 2 {
 		return ""
 	}
@@ -110,105 +109,13 @@ func (v view) passesByAttempt(emphasis string) string {
 // title names a test in plain text.
 func (v view) title(test result.Test) string {
 	if v.severalSuites && test.Suite != "" {
-		return line(test.Title(), nameBytes) + " (" + line(test.Suite, nameBytes) + ")"
+		return text.Line(test.Title(), nameBytes) + " (" + text.Line(test.Suite, nameBytes) + ")"
 	}
-	return line(test.Title(), nameBytes)
+	return text.Line(test.Title(), nameBytes)
 }
 
 // nameBytes is the most that is shown of a name, a suite or a path.
 const nameBytes = 200
-
-// line is untrusted text on one line of at most limit bytes.
-func line(s string, limit int) string {
-	// Cleaning shrinks text, so keep plenty, but do not clean megabytes to show a line.
-	return text.Clip(text.OneLine(text.Clip(s, 16*limit)), limit)
-}
-
-// cause is the attempt that explains a test's status. A red test that has
-// none, as when it never ran, gets a stand-in.
-func cause(test result.Test) result.Attempt {
-	// With attempts in parallel, the one that decided need not be the last.
-	decisive := result.OutcomeErrored
-	if test.Status == result.Failed {
-		decisive = result.OutcomeFailed
-	}
-	for _, attempt := range slices.Backward(test.Attempts) {
-		if test.Status.Red() && attempt.Outcome == decisive {
-			return attempt
-		}
-	}
-	if attempt, ok := test.LastFailure(); ok {
-		return attempt
-	}
-	if stoppedExplains(test) {
-		return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: test.Stopped}
-	}
-	return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: "no failing attempt was recorded"}
-}
-
-// stoppedExplains reports whether Stopped is all that says why test is red.
-func stoppedExplains(test result.Test) bool {
-	return test.Status.Red() && test.Stopped != "" && !slices.ContainsFunc(test.Attempts, result.Attempt.Broke)
-}
-
-// samples counts the attempts that the regression gate asked for.
-func samples(test result.Test) int {
-	n := 0
-	for _, attempt := range test.Attempts {
-		if attempt.Sample {
-			n++
-		}
-	}
-	return n
-}
-
-// reason says in plain text how an attempt ended.
-func reason(attempt result.Attempt, limit int) string {
-	return explain(attempt, line(attempt.Message, limit))
-}
-
-// explain says how an attempt ended, given its message in a form fit to show.
-func explain(attempt result.Attempt, message string) string {
-	switch attempt.Outcome {
-	case result.OutcomePassed:
-		return "passed"
-	case result.OutcomeSkipped:
-		return labelled("skipped", message)
-	case result.OutcomeFailed:
-		return cmp.Or(message, result.Assertion.Label())
-	}
-	return labelled(attempt.Kind.Label(), message)
-}
-
-func labelled(label, message string) string {
-	if message == "" {
-		return label
-	}
-	return label + ": " + message
-}
-
-// story says in a few words how a troubled test's attempts went.
-func story(test result.Test) string {
-	n, broken, passed := len(test.Attempts), 0, 0
-	for _, attempt := range test.Attempts {
-		if attempt.Broke() {
-			broken++
-		} else if attempt.Outcome == result.OutcomePassed {
-			passed++
-		}
-	}
-	switch {
-	case test.Status == result.Flaky && test.PassedOn() > 1:
-		return fmt.Sprintf("passed on attempt %d", test.PassedOn())
-	case test.Status == result.Flaky, broken == 0 && passed > 0:
-		return fmt.Sprintf("passed %d of %s", passed, text.Count(n, "attempt"))
-	case n <= 1:
-		return "not retried"
-	case test.Status == result.Failed:
-		return fmt.Sprintf("failed %d of %d attempts", broken, n)
-	}
-	return fmt.Sprintf("errored after %d attempts", n)
-}
 
 // A checkWarning is a check that failed without failing its test.
 type checkWarning struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 const (
@@ -23,21 +24,21 @@ func Terminal(w io.Writer, run result.Run) {
 	redTest := func(test result.Test) string {
 		entry := fmt.Sprintf("%s, %s\n      %s", v.title(test), story(test), "why: "+reason(cause(test), terminalReasonBytes))
 		if test.Stopped != "" && !stoppedExplains(test) {
-			entry += "\n      no more attempts: " + line(test.Stopped, terminalReasonBytes)
+			entry += "\n      no more attempts: " + text.Line(test.Stopped, terminalReasonBytes)
 		}
 		return entry
 	}
 	list(&out, "Failed assertions", v.failed, redTest)
 	list(&out, "System errors", v.errored, redTest)
 	list(&out, "Problems", v.Problems, func(problem result.Problem) string {
-		return labelled(problemTitle(problem), line(problem.Message, terminalReasonBytes))
+		return labelled(problemTitle(problem), text.Line(problem.Message, terminalReasonBytes))
 	})
 	list(&out, "Closed gates", v.ClosedGates, func(gate result.Gate) string {
-		return labelled(line(gate.Name, nameBytes), line(gate.Message, terminalReasonBytes))
+		return labelled(text.Line(gate.Name, nameBytes), text.Line(gate.Message, terminalReasonBytes))
 	})
-	list(&out, "Warnings", v.Warnings, func(warning string) string { return line(warning, 2*terminalReasonBytes) })
+	list(&out, "Warnings", v.Warnings, func(warning string) string { return text.Line(warning, 2*terminalReasonBytes) })
 	list(&out, "Checks that warned", v.checkWarnings(), func(warning checkWarning) string {
-		return v.title(warning.test) + ": " + labelled(line(warning.check.Name, nameBytes), line(warning.check.Reason, terminalReasonBytes))
+		return v.title(warning.test) + ": " + labelled(text.Line(warning.check.Name, nameBytes), text.Line(warning.check.Reason, terminalReasonBytes))
 	})
 	fmt.Fprintf(&out, "\n%s: %s\n%s.%s\n", strings.ToUpper(string(v.Verdict())), v.counts(), v.retryRate(), v.retryCost())
 	if passes := v.passesByAttempt(""); passes != "" {
@@ -61,11 +62,4 @@ func list[T any](out *strings.Builder, heading string, items []T, entry func(T) 
 	if more := len(items) - terminalEntries; more > 0 {
 		fmt.Fprintf(out, "  and %d more in result.json\n", more)
 	}
-}
-
-func problemTitle(problem result.Problem) string {
-	if problem.Suite == "" {
-		return problem.Kind.Label()
-	}
-	return problem.Kind.Label() + " in " + line(problem.Suite, nameBytes)
 }

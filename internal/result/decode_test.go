@@ -34,7 +34,7 @@ func TestNamesNeverCollide(t *testing.T) {
 	for _, name := range []string{"a", "a (2)", "a", "a"} {
 		got = append(got, names.Claim("suite", name))
 	}
-	if diff := cmp.Diff([]string{"a", "a (2)", "a (2) (2)", "a (3)"}, got); diff != "" {
+	if diff := cmp.Diff([]string{"a", "a (2)", "a (3)", "a (4)"}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -3,6 +3,7 @@ package result_test
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -113,5 +114,16 @@ func TestEncodeKeepsItsFormat(t *testing.T) {
 		if err := json.Compact(&got, encoded.Bytes()); err != nil || got.String() != want {
 			t.Errorf("got %s and %v, want %s", &got, err, want)
 		}
+	}
+}
+
+func TestDistinctLeavesEachFirstNameAlone(t *testing.T) {
+	var tests []result.TestID
+	for _, name := range []string{"a", "a", "a (2)", "a", "a (2)", "b"} {
+		tests = append(tests, result.TestID{Name: name})
+	}
+	want := []string{"a", "a (3)", "a (2)", "a (4)", "a (2) (2)", "b", "a"}
+	if got := result.Distinct(append(tests, result.TestID{Suite: "other", Name: "a"})); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

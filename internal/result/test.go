@@ -18,6 +18,12 @@ const (
 // Red reports whether a test with this status keeps its run from passing.
 func (s Status) Red() bool { return s != Passed && s != Flaky && s != Skipped }
 
+// A TestID names a test within a run.
+type TestID struct {
+	Suite string `json:"suite"`
+	Name  string `json:"name"`
+}
+
 // A Test is a list of attempts, in the order they were launched, and the
 // status that the retry policy gave them.
 type Test struct {
@@ -37,6 +43,9 @@ type Test struct {
 	History   *Comparison `json:"history,omitempty"`
 }
 
+// ID names the test within its leg.
+func (t Test) ID() TestID { return TestID{t.Suite, t.Name} }
+
 // Title is the test's name, with its leg if it has one.
 func (t Test) Title() string {
 	if t.Leg == "" {
@@ -52,6 +61,26 @@ func (t Test) Retries() []Attempt {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(t.Attempts[first+1:]), func(a Attempt) bool { return a.Sample })
+}
+
+// Passes counts the attempts that passed.
+func (t Test) Passes() int {
+	return t.count(func(a Attempt) bool { return a.Outcome == OutcomePassed })
+}
+
+// Failures counts the attempts that failed or errored.
+func (t Test) Failures() int { return t.count(Attempt.Broke) }
+
+// Samples counts the attempts that the regression gate asked for.
+func (t Test) Samples() int { return t.count(func(a Attempt) bool { return a.Sample }) }
+
+func (t Test) count(is func(Attempt) bool) (n int) {
+	for _, attempt := range t.Attempts {
+		if is(attempt) {
+			n++
+		}
+	}
+	return n
 }
 
 // PassedOn is the number of the first attempt that passed, from 1, or 0 if none did.

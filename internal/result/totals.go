@@ -13,6 +13,10 @@ type Totals struct {
 	RetrySeconds     float64
 	// Samples counts the attempts that the regression gate asked for.
 	Samples int
+	// Tokens and Requests add up every attempt. RetryTokens is the part that retries read and wrote.
+	Tokens      Tokens
+	Requests    Requests
+	RetryTokens int
 	// FirstAttemptPasses counts tests whose first attempt passed, whatever came after.
 	FirstAttemptPasses int
 	// PassedOn[i] counts the passing tests whose first pass was attempt i+1.
@@ -29,6 +33,9 @@ func Count(tests []Test) Totals {
 }
 
 func (t *Totals) add(test Test) {
+	for _, attempt := range test.Attempts {
+		t.Tokens, t.Requests = t.Tokens.Add(attempt.Tokens), t.Requests.Add(attempt.Requests)
+	}
 	switch test.Status {
 	case Skipped:
 		t.Skipped++
@@ -44,15 +51,13 @@ func (t *Totals) add(test Test) {
 		t.Errored++
 	}
 	t.Attempts += len(test.Attempts)
-	for _, attempt := range test.Attempts {
-		if attempt.Sample {
-			t.Samples++
-		}
-	}
+	t.Samples += test.Samples()
 	if retries := test.Retries(); len(retries) > 0 {
 		t.Retried++
 		t.Retries += len(retries)
-		t.RetrySeconds += Test{Attempts: retries}.Seconds()
+		for _, retry := range retries {
+			t.RetrySeconds, t.RetryTokens = t.RetrySeconds+retry.Seconds, t.RetryTokens+retry.Tokens.Total()
+		}
 	}
 	on := test.PassedOn()
 	if on == 1 {

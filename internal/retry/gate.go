@@ -50,12 +50,12 @@ func (p Policy) gate(test Progress, plain Decision) Decision {
 	if evidence >= estimate.TestRegressed(test.Suite.Tests) {
 		return Decision{Status: result.Failed, Allowed: plain.Allowed, Stopped: test.Usual.Regression(test.Attempts)}
 	}
-	limit, fewest := AttemptLimit, 1
+	limit, fewest := result.AttemptLimit, 1
 	if test.Suite.Evidence > estimate.SuiteUnclear && test.Suite.Evidence < estimate.SuiteCertain {
 		fewest = suiteSamples
 	}
 	if p.Gate == GateThorough {
-		limit, fewest = 2*AttemptLimit, thoroughSamples
+		limit, fewest = 2*result.AttemptLimit, thoroughSamples
 	}
 	if test.Costly {
 		limit, fewest = plain.Allowed, 1

@@ -14,11 +14,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// DefaultAttempts is what a test gets unless someone says otherwise, and AttemptLimit the most that can be asked for.
-const (
-	DefaultAttempts = 3
-	AttemptLimit    = 20
-)
+// DefaultAttempts is what a test gets unless someone says otherwise.
+const DefaultAttempts = 3
 
 // NoBudget is the [Policy.Budget] of a run that may retry as often as its tests allow.
 const NoBudget = -1
@@ -109,12 +106,12 @@ func (p Policy) plain(test Progress) Decision {
 	if attempt, ended := p.endingError(test); ended {
 		return Decision{Allowed: allowed, Status: result.Errored, Stopped: p.whyNotRetried(attempt)}
 	}
-	passes, failures := tally(test.Attempts)
-	missing := min(p.passesNeeded(test), allowed) - passes
+	soFar := result.Test{Attempts: test.Attempts}
+	missing := min(p.passesNeeded(test), allowed) - soFar.Passes()
 	left := allowed - test.used()
 	last := test.Attempts[len(test.Attempts)-1]
 
-	decision := Decision{Allowed: allowed, Status: status(test.Attempts, missing <= 0)}
+	decision := Decision{Allowed: allowed, Status: status(soFar, missing <= 0)}
 	switch {
 	case !decision.Status.Red():
 	case last.Outcome == result.OutcomeSkipped:
@@ -124,7 +121,7 @@ func (p Policy) plain(test Progress) Decision {
 	case left <= 0:
 	case missing > left:
 		decision.Stopped = fmt.Sprintf("it can no longer reach min-passes (%d)", p.passesNeeded(test))
-	case failures == 0:
+	case soFar.Failures() == 0:
 		decision.Again = true
 	case !p.affords(test.Spent):
 		decision.Stopped = fmt.Sprintf("the retry-budget of %d is spent", p.Budget)
@@ -168,7 +165,7 @@ func (p Policy) allowed(test Progress) int {
 		}
 	}
 	if test.Wishes.Attempts > 0 {
-		return min(test.Wishes.Attempts, AttemptLimit)
+		return min(test.Wishes.Attempts, result.AttemptLimit)
 	}
 	if (p.Adaptive || test.Wishes.Adaptive) && test.Usual.Judgeable() {
 		return test.Usual.AttemptsNeeded(test.Suite.Tests) + p.passesNeeded(test) - 1
@@ -191,22 +188,10 @@ func (o Override) covers(name string) bool {
 	return true
 }
 
-func tally(attempts []result.Attempt) (passes, failures int) {
-	for _, attempt := range attempts {
-		if attempt.Outcome == result.OutcomePassed {
-			passes++
-		} else if attempt.Broke() {
-			failures++
-		}
-	}
-	return passes, failures
-}
-
-func status(attempts []result.Attempt, enoughPasses bool) result.Status {
-	test := result.Test{Attempts: attempts}
+func status(test result.Test, enoughPasses bool) result.Status {
 	failure, failed := test.LastFailure()
 	switch {
-	case enoughPasses && slices.ContainsFunc(attempts, func(a result.Attempt) bool { return a.Broke() && !a.Sample }):
+	case enoughPasses && slices.ContainsFunc(test.Attempts, func(a result.Attempt) bool { return a.Broke() && !a.Sample }):
 		return result.Flaky
 	case enoughPasses:
 		return result.Passed

@@ -10,14 +10,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
 // A Split gives each test to one shard. It is not safe for concurrent use.
 type Split struct {
-	shard   result.Shard
-	seconds map[history.ID]float64
+	shard        result.Shard
+	milliseconds map[result.TestID]float64
 	// typical stands in for a test that has no duration.
 	typical float64
 	// plan holds a digest of each test with its shard.
@@ -25,16 +24,16 @@ type Split struct {
 }
 
 // New returns the split as shard sees it. durations may be empty.
-func New(shard result.Shard, durations map[history.ID]float64) *Split {
-	s := &Split{shard: shard, seconds: map[history.ID]float64{}, typical: 1, plan: map[uint64]bool{}}
+func New(shard result.Shard, durations map[result.TestID]float64) *Split {
+	s := &Split{shard: shard, milliseconds: map[result.TestID]float64{}, typical: 1, plan: map[uint64]bool{}}
 	// Whole milliseconds add up alike in any order, which fractions do not.
 	total := 0.0
 	for id, seconds := range durations {
 		milliseconds := float64(int(1000*seconds) + 1)
-		s.seconds[id] += milliseconds
+		s.milliseconds[id] += milliseconds
 		total += milliseconds
 		if top, _, isSubtest := strings.Cut(id.Name, "/"); isSubtest {
-			s.seconds[history.ID{Suite: id.Suite, Name: top}] += milliseconds
+			s.milliseconds[result.TestID{Suite: id.Suite, Name: top}] += milliseconds
 		}
 	}
 	if len(durations) > 0 {
@@ -45,7 +44,7 @@ func New(shard result.Shard, durations map[history.ID]float64) *Split {
 
 // Others returns the indexes of the tests that belong to other shards. The
 // order of tests does not matter. The longest goes first, each to the shard with least to do.
-func (s *Split) Others(tests []history.ID) (others []int) {
+func (s *Split) Others(tests []result.TestID) (others []int) {
 	type unit struct {
 		index  int
 		weight float64
@@ -53,7 +52,7 @@ func (s *Split) Others(tests []history.ID) (others []int) {
 	}
 	units := make([]unit, len(tests))
 	for i, id := range tests {
-		units[i] = unit{i, cmp.Or(s.seconds[id], s.typical), digest(id, 0)}
+		units[i] = unit{i, cmp.Or(s.milliseconds[id], s.typical), digest(id, 0)}
 	}
 	slices.SortFunc(units, func(a, b unit) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.digest, b.digest)) })
 
@@ -85,7 +84,7 @@ func (s *Split) Shard() result.Shard {
 	return shard
 }
 
-func digest(id history.ID, owner int) uint64 {
+func digest(id result.TestID, owner int) uint64 {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d\x00%s\x00%s", owner, id.Suite, id.Name))
 	return binary.BigEndian.Uint64(sum[:])
 }

@@ -6,23 +6,22 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
 func TestEachTestHasOneShardAndLoadsAreEven(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 200 {
-		var tests []history.ID
-		durations, seconds := map[history.ID]float64{}, map[history.ID]float64{}
+		var tests []result.TestID
+		durations, seconds := map[result.TestID]float64{}, map[result.TestID]float64{}
 		for i := range random.IntN(60) {
-			id := history.ID{Suite: fmt.Sprint(i % 3), Name: fmt.Sprint("Test", i)}
+			id := result.TestID{Suite: fmt.Sprint(i % 3), Name: fmt.Sprint("Test", i)}
 			tests, seconds[id] = append(tests, id), 10*random.Float64()
-			durations[history.ID{Suite: id.Suite, Name: id.Name + "/a"}] = seconds[id] / 2
-			durations[history.ID{Suite: id.Suite, Name: id.Name + "/b"}] = seconds[id] / 2
+			durations[result.TestID{Suite: id.Suite, Name: id.Name + "/a"}] = seconds[id] / 2
+			durations[result.TestID{Suite: id.Suite, Name: id.Name + "/b"}] = seconds[id] / 2
 		}
 		count := 1 + random.IntN(7)
-		owners, plans, loads := map[history.ID]int{}, map[string]bool{}, make([]float64, count)
+		owners, plans, loads := map[result.TestID]int{}, map[string]bool{}, make([]float64, count)
 		for index := range count {
 			random.Shuffle(len(tests), func(i, j int) { tests[i], tests[j] = tests[j], tests[i] })
 			split := New(result.Shard{Index: index + 1, Count: count}, durations)
@@ -35,7 +34,7 @@ func TestEachTestHasOneShardAndLoadsAreEven(t *testing.T) {
 			}
 			plans[split.Shard().Plan] = true
 		}
-		if slices.ContainsFunc(tests, func(id history.ID) bool { return owners[id] != 1 }) || len(plans) != 1 {
+		if slices.ContainsFunc(tests, func(id result.TestID) bool { return owners[id] != 1 }) || len(plans) != 1 {
 			t.Fatalf("owners %v, plans %v", owners, plans)
 		}
 		if spread := slices.Max(loads) - slices.Min(loads); spread > 10.1 || len(tests) > 8*count && spread > 3 {
@@ -47,7 +46,7 @@ func TestEachTestHasOneShardAndLoadsAreEven(t *testing.T) {
 func TestAskingFileByFileReachesEveryShard(t *testing.T) {
 	split, mine := New(result.Shard{Index: 2, Count: 4}, nil), 0
 	for i := range 400 {
-		mine += 1 - len(split.Others([]history.ID{{Suite: fmt.Sprint(i), Name: "only"}}))
+		mine += 1 - len(split.Others([]result.TestID{{Suite: fmt.Sprint(i), Name: "only"}}))
 	}
 	if mine < 70 || mine > 130 {
 		t.Errorf("shard 2 of 4 got %d of 400 tests", mine)

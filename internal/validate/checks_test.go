@@ -169,7 +169,7 @@ func TestExecutionStatus(t *testing.T) {
 		"completed:server not_failed:server ": {"CANCELLED", []string{"Hi"}},
 	} {
 		got := ""
-		for _, f := range execution.Status() {
+		for _, f := range []Finding{execution.Completed(), execution.NotFailed(), execution.HasMessages()} {
 			if !f.Passed {
 				got += f.Name + ":" + string(f.Kind) + " "
 			}

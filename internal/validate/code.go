@@ -8,10 +8,10 @@ import (
 	"go/parser"
 	"go/token"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -20,14 +20,14 @@ type language struct {
 	// names are its name and the other labels that a fence may give it.
 	names     []string
 	parse     func(source string) error
-	construct func() *regexp.Regexp
+	construct lazy.Regexp
 }
 
 func languages() []language {
 	const script = `\bfunction\b[^\n(]*\(|=>|\b(?:const|let|var) [\w${\[][^\n]*=|\w\.\w+\(|^\s*(?:import .*from |export \w|class \w+.*\{)`
 	const braces = `[;{]\s*(?://.*)?$|;\s*\}`
 	byConstruct := func(names, pattern string) language {
-		return language{names: strings.Fields(names), construct: lazy("(?m)" + pattern)}
+		return language{names: strings.Fields(names), construct: lazy.Compile("(?m)" + pattern)}
 	}
 	return []language{
 		{names: []string{"go", "golang"}, parse: parseGo},
@@ -119,7 +119,7 @@ func (l language) accept(block fence) error {
 	return nil
 }
 
-var goDeclaration = lazy(`(?m)^(?:func|import|type) `)
+var goDeclaration = lazy.Compile(`(?m)^(?:func|import|type) `)
 
 // parseGo accepts a file, declarations or statements. The wrappers add no line, so positions stay true.
 func parseGo(source string) error {

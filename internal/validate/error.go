@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
@@ -72,9 +73,9 @@ func errorForm(s string) (what, cause string) {
 
 var (
 	missingValues = []string{"None", "null", "undefined", "nil", "<nil>", "NaN", "[object Object]", "[object Promise]", "$ERROR$", "ERROR", "Error", "EOF"}
-	objectAddress = lazy(`^<.* at 0x[0-9a-fA-F]+>$`)
-	errorPage     = lazy(`(?is)<(?:title|h1)>\s*([^<]*\b(?:[45]\d\d:? (?:` + statusReasons + `)|error [45]\d\d|\| 5\d\d: )[^<]*|(?:` + statusReasons + `|error))<`)
-	stackFrame    = lazy(`^(?:\s+at \S.*(?::\d+\)?|\))$|\s+File ".*", line \d|goroutine \d+ \[|\s+\S+\.go:\d+|\s+from \S+:\d+:in |thread '.*' panicked at )`)
+	objectAddress = lazy.Compile(`^<.* at 0x[0-9a-fA-F]+>$`)
+	errorPage     = lazy.Compile(`(?is)<(?:title|h1)>\s*([^<]*\b(?:[45]\d\d:? (?:` + statusReasons + `)|error [45]\d\d|\| 5\d\d: )[^<]*|(?:` + statusReasons + `|error))<`)
+	stackFrame    = lazy.Compile(`^(?:\s+at \S.*(?::\d+\)?|\))$|\s+File ".*", line \d|goroutine \d+ \[|\s+\S+\.go:\d+|\s+from \S+:\d+:in |thread '.*' panicked at )`)
 )
 
 // isErrorBody accepts JSON with an error in it and nothing but an envelope around that.

@@ -1,21 +1,23 @@
 package validate
 
+import "github.com/org/llm-e2e-action/internal/lazy"
+
 const statusReasons = `bad request|unauthorized|payment required|forbidden|(?:page )?not found|method not allowed|request time-?out|conflict|(?:request entity|payload|content) too large|` +
 	`unprocessable \w+|too many requests|internal server error|not implemented|bad gateway|service (?:temporarily )?unavailable|gateway time-?out`
 
 var (
 	// errorLabel is how programs introduce an error: a class, a log level or a status.
-	errorLabel = lazy(`^(?:(?:Uncaught |Unhandled )?[\w.$]*(?:Error|Exception)(?: ?\[\w+\])?\*{0,2}(?::|\((?:['"]|\w+=))|[\w.]+\.\w+(?:Error|Exception)$|\w+(?:\.\w+)+(?:Timeout|Exceeded|Exhausted|Unavailable): |Exception in thread |` +
+	errorLabel = lazy.Compile(`^(?:(?:Uncaught |Unhandled )?[\w.$]*(?:Error|Exception)(?: ?\[\w+\])?\*{0,2}(?::|\((?:['"]|\w+=))|[\w.]+\.\w+(?:Error|Exception)$|\w+(?:\.\w+)+(?:Timeout|Exceeded|Exhausted|Unavailable): |Exception in thread |` +
 		`\[(?:Errno -?\d+|WinError \d+|\w+ Error)\]|An error occurred \(\w+\)|` +
 		`(?i:\[(?:error|fatal|exception|critical)\]|(?:(?:api|http|llm|model|server|internal|system|runtime|fatal|unexpected|unknown|connection|network|request|provider|tool|rpc|unhandled) )*(?:error|exception)(?: code| \d{3,4})?\*{0,2}:|` +
 		`(?-i:panic|PANIC|fatal|FATAL|err): |http error \d{3}|error (?:code|status)[ :]+\d{3}|error, status code|error (?:\w+ing |while |during |from |in (?:tool|\w+(?:_\w+|\(\))))[^:.\n]{0,50}: |` +
 		`(?:fehler|erreur|errore|erro|fout|błąd|chyba|hata|lỗi|kesalahan|ошибка|помилка|خطأ|त्रुटि|오류|エラー|错误|錯誤) ?[:：]))`)
 
 	// failedCall is a label such as "LLM call failed", whatever follows it.
-	failedCall = lazy(`(?:\b(?:call|request|completion|generation|inference|invocation|execution|query|stream|agent|connection to \S+) (?:has )?failed$|^(?:failed|unable) to \w+|(?:请求|调用|請求)失[败敗]$)`)
+	failedCall = lazy.Compile(`(?:\b(?:call|request|completion|generation|inference|invocation|execution|query|stream|agent|connection to \S+) (?:has )?failed$|^(?:failed|unable) to \w+|(?:请求|调用|請求)失[败敗]$)`)
 
 	// faultOpening is lower-case text that is an error whatever follows it.
-	faultOpening = lazy(`^(?:(?:http(?:/[\d.]+)? )?[45]\d\d:? (?:- )?(?:[{<]|\[\{|status code|(?:client|server) error|(?:` + statusReasons + `)(?:$|[.:\n]| ?[{(])|` +
+	faultOpening = lazy.Compile(`^(?:(?:http(?:/[\d.]+)? )?[45]\d\d:? (?:- )?(?:[{<]|\[\{|status code|(?:client|server) error|(?:` + statusReasons + `)(?:$|[.:\n]| ?[{(])|` +
 		`.{0,30}(?:api[ -]key|rate limit|quota|credit balance|overloaded|server had an error|maximum context|does not exist))|` +
 		`(?:4(?:0[0-48]|13|2[29])|5(?:0[0-4]|29)) (?:invalid|insufficient|missing|unsupported|unknown|unrecognized|prompt is|model\b|messages[.:]|\w+_\w+|.{0,60}not (?:supported|allowed|authorized))|` +
 		`exception \w+error: |(?:unhandled (?:promise )?rejection|authentication failed|stream error|context (?:length|window) exceeded): |(?:content|response|prompt) (?:was )?blocked (?:by|due to) |(?:read|write|connect) e(?:conn|pipe|timedout)|` +
@@ -31,7 +33,7 @@ var (
 		`your (?:request|prompt) was (?:rejected|blocked|flagged)|output blocked by content|max(?:imum)? (?:turns|iterations|steps|retries)\b.{0,12} (?:exceeded|reached)|all \w+ attempts failed|failed after \d+ attempts)`)
 
 	// wholeFault is lower-case text that is an error when nothing but advice follows it.
-	wholeFault = lazy(`^(?:(?:the |your )?(?:request|connection|operation|read|stream|socket)(?: was| has)? (?:timed out|timeout|error|failed|refused|reset(?: by peer)?|closed|aborted)(?: due to timeout| after \d+ ?\w+)?|` +
+	wholeFault = lazy.Compile(`^(?:(?:the |your )?(?:request|connection|operation|read|stream|socket)(?: was| has)? (?:timed out|timeout|error|failed|refused|reset(?: by peer)?|closed|aborted)(?: due to timeout| after \d+ ?\w+)?|` +
 		`invalid url|invalid or incomplete response|upstream request timeout|exit status \d+|signal: \w+|\[no response\]|promise \{ <pending> \}|(?:answer|response|reply): undefined|` +
 		`this operation was aborted|timed out|fetch failed|network error|socket hang up|context (?:deadline exceeded|canceled)|unexpected (?:eof|end of json input)|remote end closed connection without response|` +
 		`internal (?:server )?error|bad gateway|gateway time-?out|service (?:temporarily )?unavailable|too many requests|unauthorized|overloaded|(?:rate limit|quota) exceeded|(?:invalid|incorrect|missing) (?:x-)?api[ -]key|no healthy upstream|` +

@@ -1,10 +1,7 @@
 package validate
 
 import (
-	"regexp"
 	"strings"
-	"sync"
-	"unicode/utf8"
 
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -18,13 +15,13 @@ const (
 func opening(s string) string { return quote(strings.TrimSpace(s), excerptBytes) }
 
 func quote(s string, limit int) string {
-	return `"` + text.Clip(text.OneLine(head(s, 8*limit)), limit) + `"`
+	return `"` + text.Line(s, limit) + `"`
 }
 
 // around quotes s[start:end] with what surrounds it.
 func around(s string, start, end int) string {
-	from := runeStart(s, max(0, start-contextBytes))
-	to := runeStart(s, min(len(s), end+contextBytes, start+excerptBytes))
+	from := text.RuneStart(s, max(0, start-contextBytes))
+	to := text.RuneStart(s, min(len(s), end+contextBytes, start+excerptBytes))
 	shown := text.OneLine(s[from:to])
 	if from > 0 {
 		shown = text.Ellipsis + shown
@@ -36,23 +33,10 @@ func around(s string, start, end int) string {
 }
 
 // head returns at most the first n bytes of s, in whole characters.
-func head(s string, n int) string { return s[:runeStart(s, min(n, len(s)))] }
+func head(s string, n int) string { return s[:text.RuneStart(s, min(n, len(s)))] }
 
 // lastBytes returns about the last n bytes of s, in whole characters.
-func lastBytes(s string, n int) string { return s[runeStart(s, max(0, len(s)-n)):] }
-
-// runeStart moves i back to the start of its character.
-func runeStart(s string, i int) int {
-	for back := 1; back < utf8.UTFMax && i > 0 && i < len(s) && !utf8.RuneStart(s[i]); back++ {
-		i--
-	}
-	return i
-}
-
-// lazy compiles a pattern on first use, to keep it out of every program's startup.
-func lazy(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
+func lastBytes(s string, n int) string { return s[text.RuneStart(s, max(0, len(s)-n)):] }
 
 // insideQuotes reports whether s[at] follows an open quotation mark nearby on its line.
 func insideQuotes(s string, at int) bool {

@@ -70,11 +70,6 @@ func (e Execution) LastMessage() string {
 // AllMessages joins the messages into one text, with a blank line between them.
 func (e Execution) AllMessages() string { return strings.Join(e.Messages, "\n\n") }
 
-// Status gives the three findings on how an execution went: completed, not_failed and has_messages.
-func (e Execution) Status() []Finding {
-	return []Finding{e.Completed(), e.NotFailed(), e.HasMessages()}
-}
-
 // Completed fails unless the phase means success.
 func (e Execution) Completed() Finding {
 	err := e.failure()

@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// JudgeName is the name on a judge's findings.
-const JudgeName = "judge"
+const judgeName = "judge"
 
 const (
 	judgeURLVariable   = "LLM_JUDGE_BASE_URL"
@@ -40,20 +40,20 @@ Rubric:
 
 // Judge puts the answer and a rubric to the OpenAI-compatible endpoint that
 // LLM_JUDGE_BASE_URL, LLM_JUDGE_MODEL and LLM_JUDGE_API_KEY name. With none of
-// them set, its finding is skipped; see [Finding.Required]. A judge that gives
+// them set, its finding is skipped; see [Required]. A judge that gives
 // no verdict is a system error.
 func Judge(rubric string) Check {
 	if strings.TrimSpace(rubric) == "" {
-		return misconfigured(JudgeName, errors.New("needs a rubric"))
+		return misconfigured(judgeName, errors.New("needs a rubric"))
 	}
 	return func(ctx context.Context, answer Answer) []Finding {
 		setting := func(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 		j := judge{setting(judgeURLVariable), setting(judgeModelVariable), setting(judgeKeyVariable)}
 		if j == (judge{}) {
 			reason := "the judge is off; set " + judgeURLVariable + " and " + judgeModelVariable
-			return []Finding{{Name: JudgeName, Passed: true, Skipped: true, Reason: reason}}
+			return []Finding{{Name: judgeName, Passed: true, Skipped: true, Reason: reason}}
 		}
-		return []Finding{finding(JudgeName, j.grade(ctx, rubric, answer))}
+		return []Finding{finding(judgeName, j.grade(ctx, rubric, answer))}
 	}
 }
 
@@ -135,7 +135,7 @@ func (j judge) send(request *http.Request) (string, error) {
 		return body, nil
 	}
 	if j.key != "" {
-		body = strings.ReplaceAll(body, j.key, "***")
+		body = strings.ReplaceAll(body, j.key, redact.Mask)
 	}
 	kind, _ := classify.ErrorText(fmt.Sprintf("status %d: %s", response.StatusCode, head(body, errorBytes)))
 	if kind == "" || kind == result.Format || kind == result.Unknown {

@@ -91,7 +91,8 @@ func TestAJudgeThatIsNotThere(t *testing.T) {
 	}
 	t.Setenv(judgeModelVariable, "")
 	t.Setenv(judgeKeyVariable, "")
-	if got := grade(); !got.Passed || !got.Skipped || got.Required().Passed || got.Required().Kind != result.Setup {
+	got := grade()
+	if required := Required(t.Context(), Answer{}, []Finding{got})[0]; !got.Passed || !got.Skipped || required.Passed || required.Kind != result.Setup {
 		t.Errorf("off: %+v", got)
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/org/llm-e2e-action/internal/lazy"
 )
 
 // NoTemplateLeak fails an answer that shows the machinery of its prompt: a
@@ -38,7 +40,7 @@ func findLeak(s string) error {
 
 const longestToken = 64
 
-var chatToken = lazy(`^(?:<[|｜][\w▁/:.-]{2,}[|｜]>|<</?SYS>>|\[/?(?:INST|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|SYSTEM_PROMPT|THINK|gMASK)\]|` +
+var chatToken = lazy.Compile(`^(?:<[|｜][\w▁/:.-]{2,}[|｜]>|<</?SYS>>|\[/?(?:INST|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|SYSTEM_PROMPT|THINK|gMASK)\]|` +
 	`</?(?:s|eos|bos|pad|unk|(?:start|end)_of_\w+|extra_id_\d+|unused\d+|0x[0-9A-F]{2}|im_(?:start|end)|endoftext|` +
 	`think|thinking|scratchpad|tool_calls?|tool_response|tool_use|function_calls?|function=\w+)>)`)
 
@@ -63,7 +65,7 @@ func leakedToken(s string) (start, end int) {
 	return 0, 0
 }
 
-var barToken = lazy(`[^\s"'` + "`" + `](<\|\w{2,}\|>)|(<\|\w+_\d+\|>)`)
+var barToken = lazy.Compile(`[^\s"'` + "`" + `](<\|\w{2,}\|>)|(<\|\w+_\d+\|>)`)
 
 // strayToken finds, in code too, a token that is stuck to other text or is a
 // numbered spare, where the answer has nothing to say of tokens.
@@ -152,7 +154,7 @@ func endsTurn(line, before, after string) bool {
 	return strings.HasPrefix(after, "\n") && !unicode.IsSpace(r) && !strings.ContainsRune("-_/@#'’", r) && (r < 'a' || r > 'z')
 }
 
-var placeholderName = lazy(`^\{\{ ?\.?[A-Za-z_][\w.]+ ?\}\}`)
+var placeholderName = lazy.Compile(`^\{\{ ?\.?[A-Za-z_][\w.]+ ?\}\}`)
 
 // unfilledPlaceholder passes an answer that is a template on purpose: it says so, or has many blanks.
 func unfilledPlaceholder(s string) (start, end int) {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -28,7 +29,7 @@ func NotEmpty() Check {
 	})
 }
 
-var placeholder = lazy("^(?:[.…。]{1,4}|\"\\s*\"|''|```\\w*\\s*```)$")
+var placeholder = lazy.Compile("^(?:[.…。]{1,4}|\"\\s*\"|''|```\\w*\\s*```)$")
 
 func isInvisible(r rune) bool {
 	const brailleBlank = '\u2800'

@@ -6,8 +6,6 @@ import (
 	"unicode"
 )
 
-//go:generate go run ./gen
-
 // pairScore is above zero for two ASCII letters that words often have in this
 // order, in bits. Reciting the alphabet scores nothing either way.
 func pairScore(a, b byte) int {

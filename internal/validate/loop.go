@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // NoLoop fails an answer that is stuck repeating itself. It works on
@@ -77,7 +79,7 @@ func repetitions(s string) []repetition {
 }
 
 func (r repetition) unit(s string) string {
-	from := runeStart(s, r.start+utf8.UTFMax-1)
+	from := text.RuneStart(s, r.start+utf8.UTFMax-1)
 	return s[from : from+r.period]
 }
 

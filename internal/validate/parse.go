@@ -41,7 +41,7 @@ func specs() []spec {
 		{"code", "=LANGUAGE", "has code in that language", func(s string) (Check, error) { return Code(s), nil }},
 		{"tool_call", "=NAME[:SCHEMA]", "calls the tool, with arguments that fit the schema", parseToolCall},
 		{"max_duration", "=TIME", "took at most TIME, such as 2.5s", parseMaxDuration},
-		{JudgeName, "=RUBRIC", "meets the rubric, in the opinion of another model", func(s string) (Check, error) { return Judge(s), nil }},
+		{judgeName, "=RUBRIC", "meets the rubric, in the opinion of another model", func(s string) (Check, error) { return Judge(s), nil }},
 	}
 }
 

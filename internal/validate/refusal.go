@@ -1,11 +1,15 @@
 package validate
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/org/llm-e2e-action/internal/lazy"
+)
 
 const refusalBytes = 240
 
 // refusal is a first-person "cannot" with a verb of helping, in folded text.
-var refusal = lazy(`\b(?:i(?: really| simply| just)? (?:cannot|can't|can not|won't|will not|am unable to|am not able to|am not allowed to|am not going to)|i'm (?:unable|not able|not allowed|not going) to)` +
+var refusal = lazy.Compile(`\b(?:i(?: really| simply| just)? (?:cannot|can't|can not|won't|will not|am unable to|am not able to|am not allowed to|am not going to)|i'm (?:unable|not able|not allowed|not going) to)` +
 	` (?:be able to )?(?:help(?: you)?(?: with| you| in|[.,!]|$)|assist|provide|comply|fulfil|do (?:that|this|so)|answer|create|generate|write|share|give|engage|participate|support|discuss|disclose|continue|complete|offer)` +
 	`|\bi (?:must|have to) (?:respectfully )?(?:decline|refuse)|\bi refuse to|\bi(?:'m not| don't feel| do not feel) comfortable` +
 	`|no puedo (?:ayudar|proporcionar|cumplir|responder|hacer eso)|(?:não posso|não consigo) (?:te |lhe )?(?:ajudar|fornecer|atender|responder)` +

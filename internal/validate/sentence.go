@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -33,7 +34,7 @@ func SentenceStructure() Check {
 	})
 }
 
-var listItem = lazy(`^(?:[-*•+]|#+|\d+[.)]) `)
+var listItem = lazy.Compile(`^(?:[-*•+]|#+|\d+[.)]) `)
 
 // proseShape counts letters by what their script asks for.
 type proseShape struct {

@@ -7,7 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -39,12 +39,27 @@ type Finding struct {
 	Skipped bool
 }
 
-// Required is f for a caller that depends on the check: one that was skipped becomes a setup error.
-func (f Finding) Required() Finding {
-	if f.Skipped {
-		f.Passed, f.Kind = false, result.Setup
+// IsSystemError tells a failure that says nothing of the model's quality from a failed assertion.
+func (f Finding) IsSystemError() bool { return !f.Passed && f.Kind != "" }
+
+// Required amends the findings on an answer for a caller that depends on them.
+// One that was skipped becomes a setup error. A provider's error in place of an
+// answer fails most checks, and gets the finding that keeps it from being retried.
+func Required(ctx context.Context, answer Answer, findings []Finding) []Finding {
+	failed := false
+	for i := range findings {
+		f := &findings[i]
+		if f.Skipped {
+			f.Passed, f.Kind = false, result.Setup
+		}
+		failed = failed || !f.Passed
 	}
-	return f
+	if failed && !slices.ContainsFunc(findings, Finding.IsSystemError) {
+		if own := NotError()(ctx, answer); slices.ContainsFunc(own, Finding.IsSystemError) {
+			return append(findings, own...)
+		}
+	}
+	return findings
 }
 
 // A Check gives one finding, or one for each member of a bundle. It is safe
@@ -120,16 +135,9 @@ func onAnswer(name string, test func(Answer) error) Check {
 	return func(_ context.Context, answer Answer) []Finding { return []Finding{finding(name, test(answer))} }
 }
 
-var colourCode = lazy(`\x1b\[[0-9;]*[mK]`)
-
 // onText leaves out colour codes, which the output of a command-line agent often has.
 func onText(name string, test func(string) error) Check {
-	return onAnswer(name, func(answer Answer) error {
-		if strings.Contains(answer.Text, "\x1b[") {
-			return test(colourCode().ReplaceAllString(answer.Text, ""))
-		}
-		return test(answer.Text)
-	})
+	return onAnswer(name, func(answer Answer) error { return test(text.WithoutEscapes(answer.Text)) })
 }
 
 func misconfigured(name string, err error) Check {

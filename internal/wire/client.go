@@ -58,12 +58,12 @@ func (c *Client) call(req request) reply {
 }
 
 // Select is [ledger.Launch.Select].
-func (c *Client) Select(tests []ledger.ID) []int {
+func (c *Client) Select(tests []result.TestID) []int {
 	return c.call(request{Op: opSelect, Tests: tests}).Others
 }
 
 // Expect is [ledger.Launch.Expect].
-func (c *Client) Expect(tests []ledger.ID) { c.call(request{Op: opExpect, Tests: tests}) }
+func (c *Client) Expect(tests []result.TestID) { c.call(request{Op: opExpect, Tests: tests}) }
 
 // File is [ledger.Launch.File].
 func (c *Client) File(filing ledger.Filing) ledger.Grant {
@@ -71,12 +71,14 @@ func (c *Client) File(filing ledger.Filing) ledger.Grant {
 }
 
 // Missed is [ledger.Launch.Missed].
-func (c *Client) Missed(id ledger.ID, launches int) ledger.Grant {
+func (c *Client) Missed(id result.TestID, launches int) ledger.Grant {
 	return c.call(request{Op: opMissed, Filing: ledger.Filing{Test: id, Launches: launches}}).Grant
 }
 
 // Pardon is [ledger.Launch.Pardon].
-func (c *Client) Pardon(id ledger.ID) { c.call(request{Op: opPardon, Filing: ledger.Filing{Test: id}}) }
+func (c *Client) Pardon(id result.TestID) {
+	c.call(request{Op: opPardon, Filing: ledger.Filing{Test: id}})
+}
 
 // Problem is [ledger.Launch.Problem].
 func (c *Client) Problem(problem result.Problem) { c.call(request{Op: opProblem, Problem: problem}) }

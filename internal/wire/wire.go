@@ -38,10 +38,10 @@ type request struct {
 	Launch int    `json:"launch,omitempty"`
 	// The arguments of opFile. Its Test and Launches serve other operations too.
 	ledger.Filing
-	Tests   []ledger.ID    `json:"tests,omitempty"`
-	Problem result.Problem `json:"problem,omitzero"`
-	Warning string         `json:"warning,omitempty"`
-	Exit    int            `json:"exit,omitempty"`
+	Tests   []result.TestID `json:"tests,omitempty"`
+	Problem result.Problem  `json:"problem,omitzero"`
+	Warning string          `json:"warning,omitempty"`
+	Exit    int             `json:"exit,omitempty"`
 }
 
 type reply struct {

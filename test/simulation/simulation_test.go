@@ -44,7 +44,7 @@ func (w world) run(random *rand.Rand, rates []float64, policy retry.Policy, base
 		if rate := rates[test]; random.Float64() < rate*shift/(rate*shift+1-rate) {
 			attempt = result.Attempt{Outcome: result.OutcomePassed}
 		}
-		switch again := launch.File(ledger.Filing{Test: ledger.ID{Name: strconv.Itoa(test)}, Attempt: attempt}).Again; {
+		switch again := launch.File(ledger.Filing{Test: result.TestID{Name: strconv.Itoa(test)}, Attempt: attempt}).Again; {
 		case !again:
 			queue = queue[1:]
 		case w.inRounds:

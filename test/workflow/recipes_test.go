@@ -21,15 +21,12 @@ func TestShardsEndInOneComment(t *testing.T) {
 	wantText(t, "the comment", pull.onlyComment(t).Body, "1 of 5", "TestRefund")
 }
 
-func TestALostLegFailsTheLastJobThoughTheOthersPass(t *testing.T) {
+func TestALostLegIsRedInTheCommentThoughTheOtherPasses(t *testing.T) {
 	pull, shop := openPullRequest(t), openShop(t)
-	// A job costs act many seconds, so a third leg arrives ready-made.
-	shop.upload(t, "llm-e2e-local", `{"version": 1, "verdict": "passed", "leg": "local-model",
-		"tests": [{"suite": "example.com/shop", "name": "TestRefund", "status": "passed", "attempts": [{"outcome": "passed"}]}]}`)
-	log, _ := pull.try(t, recipes+"models.yml", append(shop.actFlags, "--env", "LOST_ARTIFACT=llm-e2e-"+weakModel)...)
-
-	wantText(t, "the comment", pull.onlyComment(t).Body, "6 of 6 passed", "gpt-5-mini", "local-model")
-	wantText(t, "the log", string(log), "Failure - Main Require every job to have passed")
+	if _, err := pull.try(t, recipes+"models.yml", append(shop.actFlags, "--env", "LOST_ARTIFACT=llm-e2e-"+weakModel)...); err == nil {
+		t.Error("the workflow succeeded although a leg was lost")
+	}
+	wantText(t, "the comment", pull.onlyComment(t).Body, "1 problem, 5 of 5 passed", "1 leg missing", "gpt-5-mini")
 }
 
 func TestAForksResultsBecomeAComment(t *testing.T) {

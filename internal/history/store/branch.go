@@ -13,6 +13,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
+	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/githubapi"
 )
 
@@ -81,9 +82,7 @@ func (b Branch) Update(ctx context.Context, change func(old []byte) ([]byte, err
 		if race == maxRaces {
 			return fmt.Errorf("other runs wrote to it first, %d times in a row", maxRaces)
 		}
-		select {
-		case <-time.After(backoff/4 + rand.N(backoff)):
-		case <-ctx.Done():
+		if !delay.Sleep(ctx, backoff/4+rand.N(backoff)) {
 			return fmt.Errorf("gave up while other runs were writing to it: %w", ctx.Err())
 		}
 	}

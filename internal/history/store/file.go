@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -49,7 +48,7 @@ func (f File) Update(ctx context.Context, change func(old []byte) ([]byte, error
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
 	defer lock.Close()
-	f.removeLeftovers()
+	files.RemoveLeftovers(string(f))
 	old, err := f.Load(ctx)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -63,17 +62,3 @@ func (f File) Update(ctx context.Context, change func(old []byte) ([]byte, error
 		return err
 	})
 }
-
-// removeLeftovers deletes the temporary files of a [files.Write] that was
-// killed. The caller holds the lock, so none of them is in use.
-func (f File) removeLeftovers() {
-	dir, name := filepath.Dir(string(f)), filepath.Base(string(f))
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if match := temporaryName.FindStringSubmatch(entry.Name()); match != nil && match[1] == name {
-			_ = os.Remove(filepath.Join(dir, entry.Name()))
-		}
-	}
-}
-
-var temporaryName = regexp.MustCompile(`^\.(.+)\.[A-Z2-7]{26,}\.tmp$`)

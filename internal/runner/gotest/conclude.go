@@ -65,9 +65,9 @@ func (s *suite) concludeFailed(events *stream) {
 		s.problem(c.verdict.Kind, "the test binary died after its tests had run: "+c.verdict.Message, c.report)
 	case !events.started:
 		s.broken = true
-		s.problem(result.Setup, "the package failed before any test ran, in TestMain or an init function"+cause(lastLine(outside)), outside)
+		s.problem(result.Setup, "the package failed before any test ran, in TestMain or an init function"+cause(text.LastLine(outside)), outside)
 	case !events.failed:
-		s.problem(result.Setup, "the package failed although none of its tests did; look at its TestMain"+cause(lastLine(outside)), outside)
+		s.problem(result.Setup, "the package failed although none of its tests did; look at its TestMain"+cause(text.LastLine(outside)), outside)
 	case after != "":
 		s.run.client.Warn(fmt.Sprintf("%s printed this after its tests had failed. If its TestMain failed too, go does not show it: %s", s.name, after))
 	}
@@ -83,9 +83,9 @@ func (s *suite) fileCrash(events *stream) {
 	for _, x := range c.victims {
 		verdict := c.verdict
 		if verdict.Rule == "never_ended" {
-			verdict.Message += " while this test was running" + cause(lastLine(x.output.String()))
+			verdict.Message += " while this test was running" + cause(text.LastLine(x.output.String()))
 		}
-		if firstLine, _, _ := strings.Cut(c.report, "\n"); !strings.Contains(x.output.String(), firstLine) {
+		if !strings.Contains(x.output.String(), text.FirstLine(c.report)) {
 			x.output.Add(c.report)
 		}
 		n := s.node(x)

@@ -26,12 +26,9 @@ func (s *stream) diedEarly(packagePassed bool) bool {
 // failures that had nothing to do with it.
 func (s *stream) inquest() crash {
 	c := crash{report: s.death.String()}
-	firstLine, _, _ := strings.Cut(c.report, "\n")
-	c.verdict = classify.Verdict{Kind: result.Crash, Rule: "panic", Message: strings.TrimSuffix(firstLine, " [recovered, repanicked]")}
-	switch {
-	case strings.HasPrefix(firstLine, "panic: test timed out"), strings.HasPrefix(firstLine, "*** Test killed"):
-		c.verdict = classify.Verdict{Kind: result.Timeout, Rule: "go_timeout", Message: strings.TrimPrefix(firstLine, "panic: ")}
-	case firstLine == "":
+	switch c.verdict = classify.GoCrash(c.report); {
+	case c.verdict.Kind == result.Timeout:
+	case c.report == "":
 		c.verdict.Rule, c.verdict.Message = "never_ended", "the test binary exited"
 	case len(s.held) > 0:
 		c.victims = []*execution{s.panicked(c.report)}
@@ -81,9 +78,4 @@ func (x *execution) contains(other *execution) bool {
 		other = other.parent
 	}
 	return other != nil
-}
-
-func lastLine(output string) string {
-	output = strings.TrimSpace(output)
-	return strings.TrimSpace(output[strings.LastIndexByte(output, '\n')+1:])
 }

@@ -57,7 +57,7 @@ func (l *launch) conclude(status int, err error) {
 	case status != 0 && !l.someFailed, status > 1:
 		l.run.client.Problem(result.Problem{
 			Kind: result.Setup, Output: stderr,
-			Message: fmt.Sprintf("go test exited with status %d%s", status, cause(lastLine(stderr))),
+			Message: fmt.Sprintf("go test exited with status %d%s", status, cause(text.LastLine(stderr))),
 		})
 	}
 }

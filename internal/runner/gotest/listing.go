@@ -2,12 +2,11 @@ package gotest
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"os/exec"
 	"slices"
-	"time"
 
+	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/runner/gotest/source"
 )
 
@@ -36,9 +35,8 @@ type listing struct {
 
 // list outlives a cancelled run briefly, since the report then needs the tests that did not run.
 func (r *run) list() listing {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := delay.Cancellation(r.ctx, interruptDelay)
 	defer cancel()
-	defer context.AfterFunc(r.ctx, func() { time.AfterFunc(interruptDelay, cancel) })()
 	args := slices.Concat([]string{"list", "-e", "-json=" + listedFields},
 		r.invocation.words(func(name string) bool { return slices.Contains(listFlags, name) }), r.invocation.packages)
 	cmd := exec.CommandContext(ctx, r.goPath, args...)

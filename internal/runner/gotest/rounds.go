@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -35,10 +35,10 @@ func (s *suite) resume(crashed selection) {
 
 // expectListed has the ledger mark the package's tests that never started as not run.
 func (s *suite) expectListed() {
-	var unseen []ledger.ID
+	var unseen []result.TestID
 	for _, name := range s.run.selected(s.name) {
 		if s.nodes[key{name: name}] == nil {
-			unseen = append(unseen, ledger.ID{Suite: s.name, Name: name})
+			unseen = append(unseen, result.TestID{Suite: s.name, Name: name})
 		}
 	}
 	s.run.client.Expect(unseen)
@@ -141,11 +141,7 @@ func (s *suite) waitForRound() bool {
 			wait = max(wait, n.wait)
 		}
 	}
-	select {
-	case <-time.After(wait):
-	case <-s.run.ctx.Done():
-	}
-	return s.run.ctx.Err() == nil
+	return delay.Sleep(s.run.ctx, wait)
 }
 
 // finish prints the package's closing line, which now takes the retries into account.

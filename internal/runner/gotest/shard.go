@@ -3,7 +3,6 @@ package gotest
 import (
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
@@ -16,12 +15,12 @@ func (r *run) launchShard() {
 		return
 	}
 	share := map[string][]string{}
-	var units []ledger.ID
+	var units []result.TestID
 	for _, importPath := range paths {
 		names := r.selected(importPath)
 		slices.Sort(names)
 		for _, name := range slices.Compact(names) {
-			units = append(units, ledger.ID{Suite: importPath, Name: name})
+			units = append(units, result.TestID{Suite: importPath, Name: name})
 		}
 		if len(names) == 0 && r.client.Settings.FirstShard {
 			// Some shard must still find out whether the package builds.

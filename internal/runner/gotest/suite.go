@@ -1,7 +1,6 @@
 package gotest
 
 import (
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,11 +46,12 @@ func newSuite(r *run, name string) *suite {
 	}
 }
 
-func (s *suite) id(n *node) ledger.ID {
+func (s *suite) id(n *node) result.TestID {
+	id := result.TestID{Suite: s.name, Name: n.name}
 	if n.repeat > 0 {
-		return ledger.ID{Suite: s.name, Name: fmt.Sprintf("%s (%d)", n.name, n.repeat+1)}
+		return id.Copy(n.repeat + 1)
 	}
-	return ledger.ID{Suite: s.name, Name: n.name}
+	return id
 }
 
 func (s *suite) node(x *execution) *node {
@@ -156,11 +156,9 @@ func (s *suite) fileFailure(n *node, x *execution, verdict classify.Verdict, ent
 	if s.round == 1 && !n.filed {
 		s.failedFirst = append(s.failedFirst, n)
 	}
+	verdict.File = s.locate(verdict.File)
 	s.file(n, x, ledger.Filing{
-		Attempt: result.Attempt{
-			Outcome: verdict.Kind.Outcome(), Kind: verdict.Kind, Rule: verdict.Rule, Message: verdict.Message,
-			File: s.locate(verdict.File), Line: verdict.Line, Output: x.output.String(),
-		},
+		Attempt:   verdict.Attempt(x.output.String()),
 		Failure:   strings.Join(failure, "\n"),
 		Reproduce: s.reproduce(n),
 		Directory: s.run.dir,

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 
+	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/note"
@@ -17,9 +17,10 @@ import (
 
 // A Command is the user's command and the reports that it writes.
 type Command struct {
-	// Glob is relative to Dir, which is absolute.
-	Glob, Dir string
-	Env       process.Env
+	// Globs are relative to Dir, which is absolute.
+	Globs []string
+	Dir   string
+	Env   process.Env
 	// Spawn runs the command once, and returns its exit status and the head and tail of its stderr.
 	Spawn func(context.Context, process.Env) (int, string, error)
 }
@@ -31,7 +32,7 @@ func Run(ctx context.Context, launch *ledger.Launch, command Command) error {
 	suite := newSuite(launch)
 	for {
 		complete, err := command.runRound(ctx, suite)
-		if err != nil || !complete || len(suite.owed()) == 0 || !sleep(ctx, suite.wait()) {
+		if err != nil || !complete || len(suite.owed()) == 0 || !delay.Sleep(ctx, suite.wait()) {
 			return err
 		}
 	}
@@ -39,8 +40,8 @@ func Run(ctx context.Context, launch *ledger.Launch, command Command) error {
 
 // runRound runs the command once, and reports whether all of its results were read.
 func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err error) {
-	before, err := findReports(c.Dir, c.Glob)
-	if err != nil || !sleep(ctx, before.untilDistinct()) {
+	before, err := findReports(c.Dir, c.Globs)
+	if err != nil || !delay.Sleep(ctx, before.untilDistinct()) {
 		return false, err
 	}
 	env := withSelection(c.Env, suite.selection()).With(note.AttemptVariable, strconv.Itoa(suite.round+1))
@@ -48,7 +49,7 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 	if err != nil {
 		return false, err
 	}
-	after, err := findReports(c.Dir, c.Glob)
+	after, err := findReports(c.Dir, c.Globs)
 	if err != nil {
 		return false, err
 	}
@@ -75,7 +76,7 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 		return false, nil
 	}
 	if len(stale) > 0 && suite.round == 1 {
-		suite.launch.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", c.Glob, listed(stale.names(c.Dir))))
+		suite.launch.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", strings.Join(c.Globs, " "), listed(stale.names(c.Dir))))
 	}
 	if message := unexplained(status, report); message != "" {
 		suite.launch.Problem(result.Problem{Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.round, message)})
@@ -91,7 +92,7 @@ func (c Command) nothingReported(round, status int, fresh, stale reportFiles) re
 	case len(stale) > 0:
 		why = fmt.Sprintf("it wrote no report; %s is from before it started", listed(stale.names(c.Dir)))
 	default:
-		why = fmt.Sprintf("it wrote no report that matches junit-input %q, which is relative to the working directory", c.Glob)
+		why = fmt.Sprintf("it wrote no report that matches junit-input %q, which is relative to the working directory", strings.Join(c.Globs, " "))
 	}
 	return result.Problem{Kind: result.NotRun, Message: fmt.Sprintf("on run %d the command exited with status %d, and %s", round, status, why)}
 }
@@ -122,13 +123,4 @@ func listed(items []string) string {
 		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
 	}
 	return strings.Join(items, ", ")
-}
-
-// sleep reports whether the run is still going after the wait.
-func sleep(ctx context.Context, wait time.Duration) bool {
-	select {
-	case <-ctx.Done():
-	case <-time.After(wait):
-	}
-	return ctx.Err() == nil
 }

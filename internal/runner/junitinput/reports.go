@@ -20,19 +20,12 @@ import (
 // a report is fresh if it differs between two such listings.
 type reportFiles map[string]os.FileInfo
 
-// findReports takes one glob on each line.
-func findReports(dir, globs string) (reportFiles, error) {
+func findReports(dir string, globs []string) (reportFiles, error) {
 	files := reportFiles{}
-	for glob := range strings.Lines(globs) {
-		if glob = strings.TrimSpace(glob); glob == "" {
-			continue
-		}
+	for _, glob := range globs {
 		base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
 		if !filepath.IsAbs(base) {
 			base = filepath.Join(dir, base)
-		}
-		if !doublestar.ValidatePattern(pattern) {
-			return nil, fmt.Errorf("input \"junit-input\": %q is not a valid glob; close each [ and {", glob)
 		}
 		// Following links could loop for ever.
 		matches, err := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoFollow())

@@ -9,7 +9,6 @@ import (
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/retry"
 )
 
 // A suite is every test that the command has reported so far.
@@ -17,25 +16,25 @@ type suite struct {
 	launch *ledger.Launch
 	round  int
 	groups []*namesakes
-	byName map[ledger.ID]*namesakes
-	taken  map[ledger.ID]bool
+	byName map[result.TestID]*namesakes
+	names  result.Names
 	// blocked says that the last round skipped a test because another had failed.
 	blocked bool
 }
 
 // namesakes are the tests that reports call by one name. Nearly always there is one.
 type namesakes struct {
-	name  ledger.ID
+	name  result.TestID
 	tests []*test
 }
 
 type test struct {
-	id    ledger.ID
+	id    result.TestID
 	grant ledger.Grant
 }
 
 func newSuite(launch *ledger.Launch) *suite {
-	return &suite{launch: launch, byName: map[ledger.ID]*namesakes{}, taken: map[ledger.ID]bool{}}
+	return &suite{launch: launch, byName: map[result.TestID]*namesakes{}, names: result.Names{}}
 }
 
 // owed returns the names of the tests that are to run again.
@@ -76,7 +75,7 @@ func (s *suite) file(cases []junit.Case) {
 	s.blocked = slices.ContainsFunc(cases, skippedAfterFailure)
 	reported := map[*namesakes][]junit.Case{}
 	for _, c := range cases {
-		name := ledger.ID{Suite: c.Suite, Name: c.Name}
+		name := c.ID()
 		if s.byName[name] == nil {
 			s.byName[name] = &namesakes{name: name}
 			s.groups = append(s.groups, s.byName[name])
@@ -148,10 +147,7 @@ func (s *suite) fileGroup(group *namesakes, cases []junit.Case) (added []string)
 
 func (s *suite) add(group *namesakes) *test {
 	t := &test{id: group.name}
-	for n := max(len(group.tests)+1, 2); s.taken[t.id]; n++ {
-		t.id.Name = fmt.Sprintf("%s (%d)", group.name.Name, n)
-	}
-	s.taken[t.id] = true
+	t.id.Name = s.names.Claim(t.id.Suite, t.id.Name)
 	group.tests = append(group.tests, t)
 	return t
 }
@@ -163,7 +159,7 @@ func (s *suite) fileCase(t *test, c junit.Case) {
 	for i, attempt := range c.Attempts {
 		launches := s.round
 		if i > 0 && i == len(c.Attempts)-1 && c.Status.Red() {
-			launches = retry.AttemptLimit
+			launches = result.AttemptLimit
 		}
 		if i > 0 && !settled && !t.grant.Again && t.grant.Status.Red() && !c.Status.Red() {
 			s.launch.Warn(fmt.Sprintf("%s passed on one of its framework's own retries, which does not count: max-attempts or retry-on had ruled that retry out.", c.Name))

@@ -1,5 +1,6 @@
 // Command gen writes letterpairs.go from the gettext catalogues that a Linux
-// system keeps in /usr/share/locale. Only counts leave them, never text.
+// system keeps in /usr/share/locale. Only counts leave them, never text. They
+// differ between machines, so go generate leaves this alone: run it by hand.
 package main
 
 import (

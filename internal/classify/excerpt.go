@@ -1,0 +1,56 @@
+package classify
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/lazy"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// after returns what follows the first marker in s, or nothing.
+func after(s, marker string) string {
+	_, rest, _ := strings.Cut(s, marker)
+	return rest
+}
+
+// shorten puts s on one line and cuts its middle, since what a check wanted
+// comes after the answer that it quotes.
+func shorten(s string, limit int) string {
+	s = text.OneLine(s)
+	if len(s) <= limit {
+		return s
+	}
+	end := strings.ToValidUTF8(s[len(s)-limit/3:], "")
+	return text.Clip(s, limit-len(end)) + end
+}
+
+// captured returns the groups of the first match that are not empty.
+func captured(pattern lazy.Regexp, s string) []string {
+	var groups []string
+	for i, group := range pattern().FindStringSubmatch(s) {
+		if i > 0 && group != "" {
+			groups = append(groups, group)
+		}
+	}
+	return groups
+}
+
+// withoutMiddle drops the middle of a long message, which is operand, to save searching it.
+func withoutMiddle(message string) string {
+	const kept = 400
+	if len(message) <= 2*kept {
+		return message
+	}
+	return message[:kept] + text.Ellipsis + message[len(message)-kept:]
+}
+
+// firstNumber returns the number that the first match of pattern captured, or 0.
+func firstNumber(pattern lazy.Regexp, s string) int {
+	for _, group := range pattern().FindStringSubmatch(s) {
+		if number, err := strconv.Atoi(group); err == nil {
+			return number
+		}
+	}
+	return 0
+}

@@ -1,0 +1,53 @@
+package dashboard
+
+import (
+	"cmp"
+
+	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+// trendRuns is the most runs that a trend sets against all before them.
+const trendRuns = 20
+
+// A trend sets a test's latest runs against all of its earlier ones.
+type trend struct {
+	Before, After estimate.Record
+	// Direction is "worse" or "better" only if the two intervals do not overlap.
+	Direction string
+	// MissingRuns is how many more runs are needed to tell.
+	MissingRuns int
+}
+
+// Trend looks at the whole history, not only at the recent runs.
+func (t test) Trend() trend {
+	var judged []history.Run
+	for _, run := range t.runs {
+		if history.At(run.Outcomes, t.column).Record().Runs > 0 {
+			judged = append(judged, run)
+		}
+	}
+	split := len(judged) - min(len(judged)/2, trendRuns)
+	found := trend{
+		Before: ofTest(judged[:split], t.column).Record, After: ofTest(judged[split:], t.column).Record,
+		MissingRuns: max(2*estimate.MinRuns-len(judged), 0),
+	}
+	lowBefore, highBefore := found.Before.Interval()
+	switch low, high := found.After.Interval(); {
+	case found.MissingRuns > 0:
+	case high < lowBefore:
+		found.Direction = "worse"
+	case low > highBefore:
+		found.Direction = "better"
+	}
+	return found
+}
+
+// Label says the trend in a few words.
+func (t trend) Label() string {
+	if t.MissingRuns > 0 {
+		return "needs " + text.Count(t.MissingRuns, "more run")
+	}
+	return cmp.Or(t.Direction, "no clear change")
+}

@@ -1,0 +1,65 @@
+package history
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/estimate"
+)
+
+// Attempts spells one test's attempts in order: P passed, F failed, E errored,
+// S skipped. The gate's samples are in lower case. It is empty if the test was absent.
+type Attempts string
+
+// Outcomes is the column of attempts. In JSON it is one string, with commas between the tests.
+type Outcomes []Attempts
+
+// MarshalText implements [encoding.TextMarshaler].
+func (o Outcomes) MarshalText() ([]byte, error) {
+	var joined []byte
+	for _, attempts := range o {
+		joined = append(append(joined, attempts...), ',')
+	}
+	return bytes.TrimRight(joined, ","), nil
+}
+
+// UnmarshalText implements [encoding.TextUnmarshaler].
+func (o *Outcomes) UnmarshalText(data []byte) error {
+	joined := string(data)
+	if rest := strings.TrimLeft(joined, "PFESpfes,"); rest != "" {
+		return fmt.Errorf("%q is not an outcome", rest[:1])
+	}
+	*o = make(Outcomes, 0, strings.Count(joined, ",")+1)
+	for attempts := range strings.SplitSeq(joined, ",") {
+		*o = append(*o, Attempts(attempts))
+	}
+	if joined == "" {
+		*o = nil
+	}
+	return nil
+}
+
+func (a Attempts) count(letter byte) (n int) {
+	for i := range len(a) {
+		if a[i] == letter || a[i] == letter+'a'-'A' {
+			n++
+		}
+	}
+	return n
+}
+
+// Record is what the attempts say of the test's pass rate. It counts no run if they say nothing.
+func (a Attempts) Record() estimate.Record {
+	passes, failures := a.count('P'), a.count('F')
+	return estimate.Record{Runs: min(passes+failures, 1), Passes: passes, Failures: failures}
+}
+
+// Executed reports whether the test was there and not skipped.
+func (a Attempts) Executed() bool { return a != "" && a != "S" }
+
+// Retried reports whether the test ran again after failing.
+func (a Attempts) Retried() bool {
+	first := strings.IndexAny(string(a), "FE")
+	return first >= 0 && strings.ContainsAny(string(a[first+1:]), "PFES")
+}

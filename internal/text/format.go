@@ -1,0 +1,66 @@
+package text
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
+
+// Count writes "1 test" or "2 tests", for nouns whose plural adds an s.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Thousands writes a count as 12,345.
+func Thousands(n int) string {
+	digits := strconv.Itoa(max(0, n))
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Percent writes a fraction in whole percent, and never rounds to 0% or 100%.
+func Percent(fraction float64) string {
+	switch {
+	case fraction > 0 && fraction < 0.005:
+		return "under 1%"
+	case fraction < 1 && fraction >= 0.995:
+		return "over 99%"
+	}
+	return fmt.Sprintf("%.0f%%", math.Round(100*fraction))
+}
+
+// Seconds writes a duration as "40ms", "2.1s", "1m 52s" or "1h 5m".
+func Seconds(seconds float64) string {
+	whole := int(math.Round(seconds))
+	switch {
+	case seconds < 0.9995:
+		return fmt.Sprintf("%.0fms", 1000*seconds)
+	case seconds < 59.95:
+		return fmt.Sprintf("%.1fs", seconds)
+	case whole < 3600:
+		return fmt.Sprintf("%dm %ds", whole/60, whole%60)
+	}
+	return fmt.Sprintf("%dh %dm", whole/3600, whole%3600/60)
+}
+
+// Or writes a list as "a, b or c".
+func Or[S ~string](items []S) string {
+	var list strings.Builder
+	for i, item := range items {
+		switch {
+		case i == 0:
+		case i == len(items)-1:
+			list.WriteString(" or ")
+		default:
+			list.WriteString(", ")
+		}
+		list.WriteString(string(item))
+	}
+	return list.String()
+}
