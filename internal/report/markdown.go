@@ -3,9 +3,9 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -110,19 +110,19 @@ func passesLine(v view) string {
 }
 
 var (
-	commitHash = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
-	plainURL   = regexp.MustCompile(`^https?://[\w.:/%?=#~+-]{1,500}$`)
+	commitHash = lazy.Compile(`^[0-9a-fA-F]{7,64}$`)
+	plainURL   = lazy.Compile(`^https?://[\w.:/%?=#~+-]{1,500}$`)
 )
 
 func footer(v view, page Page) string {
 	var parts []string
-	if commitHash.MatchString(page.Commit) {
+	if commitHash().MatchString(page.Commit) {
 		parts = append(parts, "Commit `"+page.Commit[:7]+"`")
 	}
 	if v.totals.Attempts > 0 && v.Seconds > 0 {
 		parts = append(parts, text.Count(v.totals.Attempts, "attempt")+" in "+text.Seconds(v.Seconds))
 	}
-	if plainURL.MatchString(page.RunURL) {
+	if plainURL().MatchString(page.RunURL) {
 		parts = append(parts, "[Full log]("+page.RunURL+")")
 	}
 	if len(parts) == 0 {

@@ -1,7 +1,6 @@
 package gotest
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
@@ -38,29 +37,5 @@ func TestNarrow(t *testing.T) {
 		if got := parseFilter(pattern).narrow("TestA").String(); got != want {
 			t.Errorf("-run %q narrows to %q, want %q", pattern, got, want)
 		}
-	}
-}
-
-func TestGrouped(t *testing.T) {
-	const pattern, want = "^A$|^B$|^C$/^x$|^C$/^y$|^D$/^y$|(?i)e|f", "(?:^A$|^B$)|^C$/(?:^x$|^y$)|^D$/^y$|(?i)e|f"
-	if got := parseFilter(pattern).grouped().String(); got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
-func TestBatchesFitTheCommandLineAndLoseNoTest(t *testing.T) {
-	var tops []string
-	for i := range 5000 {
-		tops = append(tops, fmt.Sprint("TestNumber", i))
-	}
-	selected := 0
-	for _, batch := range (selection{}).batches(tops, func(top string) []string { return []string{top + "/a", top + "/b"} }) {
-		selected += len(batch.run)
-		if size := len(strings.Join(batch.args(), " ")); size > 2*patternLimit+20 {
-			t.Errorf("a batch takes %d bytes", size)
-		}
-	}
-	if selected != len(tops) {
-		t.Errorf("%d of %d tests were selected", selected, len(tops))
 	}
 }

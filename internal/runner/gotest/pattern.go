@@ -4,11 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// patternLimit keeps a -run and a -skip together under the 32 KiB that
-// Windows allows a command line.
-const patternLimit = 14 << 10
+	"github.com/org/llm-e2e-action/internal/lazy"
+)
 
 // A filter is a -run or -skip pattern as package testing reads it: a list of
 // alternatives, each with one expression for every level of a test's name.
@@ -52,28 +50,30 @@ func (f filter) String() string {
 	return strings.Join(alternatives, "|")
 }
 
-// grouped joins neighbours that differ only in their last level. Package
+// grouped joins neighbours that differ only in their last name. Package
 // testing compiles every alternative anew for every test that it starts.
 func (f filter) grouped() (groups filter) {
 	for start, end := 0, 0; start < len(f); start = end {
-		var lasts []string
+		last := len(f[start]) - 1
+		var names []string
 		for end = start; end < len(f) && siblings(f[start], f[end]); end++ {
-			lasts = append(lasts, f[end][len(f[end])-1])
+			names = append(names, f[end][last][len("^"):len(f[end][last])-len("$")])
 		}
 		levels := f[start]
-		if end = max(end, start+1); len(lasts) > 1 {
-			levels = append(slices.Clone(levels[:len(levels)-1]), "(?:"+strings.Join(lasts, "|")+")")
+		if end = max(end, start+1); len(names) > 1 {
+			levels = append(slices.Clone(levels[:last]), "^(?:"+strings.Join(names, "|")+")$")
 		}
 		groups = append(groups, levels)
 	}
 	return groups
 }
 
-// siblings accepts only anchored levels, since a user's may set flags that would reach its neighbours.
+// exactLevel is a level as [exactly] writes it. A user's may mean something else inside a group.
+var exactLevel = lazy.Compile(`^\^(?:[^\\.+*?()|\[\]{}^$]|\\[[:punct:]])*\$$`)
+
 func siblings(a, b []string) bool {
 	last := len(a) - 1
-	anchored := func(level string) bool { return strings.HasPrefix(level, "^") && !strings.Contains(level, "(?") }
-	return len(b) == len(a) && slices.Equal(a[:last], b[:last]) && anchored(a[last]) && anchored(b[last])
+	return len(b) == len(a) && slices.Equal(a[:last], b[:last]) && exactLevel().MatchString(a[last]) && exactLevel().MatchString(b[last])
 }
 
 // exactly matches the named test, and so its subtests, but nothing else.
@@ -113,38 +113,4 @@ func (f filter) skips(top string) bool {
 func matchesLevel(expression, name string) bool {
 	matched, _ := regexp.MatchString(expression, name)
 	return matched
-}
-
-// A selection is the tests that one launch of a package runs.
-type selection struct{ run, skip filter }
-
-func (s selection) args() []string {
-	return []string{"-run=" + s.run.grouped().String(), "-skip=" + s.skip.grouped().String()}
-}
-
-// batches selects top-level tests in as few launches as the command line
-// allows. leaveOut names the subtests of each that need not run.
-func (s selection) batches(tops []string, leaveOut func(top string) []string) []selection {
-	var batches []selection
-	runSize, skipSize := patternLimit, 0
-	for _, top := range tops {
-		run := s.run.narrow(top)
-		if run == nil {
-			run = filter{exactly(top)}
-		}
-		if runSize += len(run.String()) + 1; runSize > patternLimit {
-			batches = append(batches, selection{skip: append(filter(nil), s.skip...)})
-			runSize, skipSize = len(run.String()), 0
-		}
-		batch := &batches[len(batches)-1]
-		batch.run = append(batch.run, run...)
-		for _, name := range leaveOut(top) {
-			// Past the limit a settled subtest runs again, which costs time but no verdict.
-			skip := filter{exactly(name)}
-			if skipSize += len(skip.String()) + 1; skipSize <= patternLimit {
-				batch.skip = append(batch.skip, skip...)
-			}
-		}
-	}
-	return batches
 }

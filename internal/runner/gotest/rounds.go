@@ -86,7 +86,7 @@ func (s *suite) planRounds() (rounds []round) {
 			names = append(names, top.name)
 		}
 		slices.Sort(names)
-		rounds[i].batches = s.run.selection.batches(slices.Compact(names), s.leaveOut)
+		rounds[i].batches = s.run.selection.batches(slices.Compact(names), s.leaveOut, patternLimit())
 	}
 	return rounds
 }

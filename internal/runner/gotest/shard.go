@@ -38,7 +38,7 @@ func (r *run) launchShard() {
 	for importPath, names := range r.share {
 		batches := []selection{r.selection}
 		if len(names) > 0 {
-			batches = r.selection.batches(names, func(string) []string { return nil })
+			batches = r.selection.batches(names, func(string) []string { return nil }, patternLimit())
 		}
 		s := r.suite(importPath)
 		r.followUp.Go(func() {
