@@ -27,11 +27,11 @@ type row struct {
 
 var rows = []row{
 	{"Go, 200 instant tests in 4 packages, a quarter failing once", func() (string, error) {
-		m, err := suite{files: 4, tests: 50, failEvery: 4}.compare(5, goTest, ours+goTest, gotestsum)
+		m, err := suite{files: 4, tests: 50, failEvery: 4}.compare(11, goTest, ours+goTest, gotestsum)
 		return fmt.Sprintf("%v: %.2f times plain (%v), %.1f times faster than gotestsum (%v)", m[1], m[1].over(m[0]), m[0], m[2].over(m[1]), m[2]), err
 	}},
 	{"Go, 40 tests of 200 ms, a quarter failing once", func() (string, error) {
-		m, err := suite{files: 1, tests: 40, each: fifth, failEvery: 4}.compare(1, goTest, ours+goTest, gotestsum)
+		m, err := suite{files: 1, tests: 40, each: fifth, failEvery: 4}.compare(3, goTest, ours+goTest, gotestsum)
 		return fmt.Sprintf("%v: %.2f times plain (%v); gotestsum %.2f times", m[1], m[1].over(m[0]), m[0], m[2].over(m[0])), err
 	}},
 	{"Go, 5 s without a failure", func() (string, error) {
@@ -45,24 +45,24 @@ var rows = []row{
 	}},
 	{"Go, 50,000 tests and 500 MB of output, a tenth failing once", func() (string, error) {
 		s := suite{files: 10, tests: 500, output: 10_000, failEvery: 10, table: true}
-		small, err := s.compare(1, ours+goTest+" -v")
+		small, err := s.compare(3, ours+goTest+" -v")
 		if err != nil {
 			return "", err
 		}
 		s.tests *= 10
-		large, err := s.compare(1, ours+goTest+" -v")
+		large, err := s.compare(3, ours+goTest+" -v")
 		return fmt.Sprintf("%v, %.1f times as long as a tenth of it (%v); %d MB in our processes", large[0], large[0].over(small[0]), small[0], large[0].peakBytes/1e6), err
 	}},
 	{"parallel-attempts: Go, 8 parallel tests of 2 s; one fails once, one twice", func() (string, error) {
 		const command = goTest + " -parallel 8 -p 2"
 		s := suite{files: 1, tests: 8, each: 2 * time.Second, failEvery: 4, failTwice: true, parallel: true}
-		m, err := s.compare(1, ours+command, "llm-e2e run --parallel-attempts -- "+command)
+		m, err := s.compare(3, ours+command, "llm-e2e run --parallel-attempts -- "+command)
 		return fmt.Sprintf("%v and %d attempts, against %v and %d in turn", m[1], m[1].attempts, m[0], m[0].attempts), err
 	}},
 }
 
 func overhead(s suite, command, peer, peerName string) (string, error) {
-	m, err := s.compare(3, peer, ours+command)
+	m, err := s.compare(5, peer, ours+command)
 	return fmt.Sprintf("%v: %+.1f%% against %s (%v)", m[1], 100*(m[1].over(m[0])-1), peerName, m[0]), err
 }
 

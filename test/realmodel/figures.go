@@ -2,8 +2,10 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
@@ -54,4 +56,27 @@ func printFigures(setting string, runs []result.Run) {
 		}
 	}
 	fmt.Printf("  a regression was named in %d runs; three attempts would have passed %d of those\n", named, missed)
+
+	records := map[string]estimate.Record{}
+	for _, run := range runs {
+		for _, test := range run.Tests {
+			records[test.Name] = records[test.Name].Plus(estimate.Of(test.Attempts))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(records)) {
+		fmt.Printf("    %s passed %d of %d attempts\n", name, records[name].Passes, records[name].Attempts())
+	}
+}
+
+func printOutage(setting string, run result.Run) {
+	afterError, kinds := 0, map[result.Kind]int{}
+	for _, test := range run.Tests {
+		if i := slices.IndexFunc(test.Attempts, func(a result.Attempt) bool { return a.Outcome == result.OutcomeErrored }); i >= 0 {
+			afterError += len(test.Attempts) - i - 1
+			kinds[test.Attempts[i].Kind]++
+		}
+	}
+	totals := result.Count(run.Tests)
+	fmt.Printf("\n%s, the server killed in mid-run\n  verdict %s; %d passed, %d failed, %d errored %v; %d attempts followed a system error\n",
+		setting, run.Verdict(), totals.Passed, totals.Failed, totals.Errored, kinds, afterError)
 }

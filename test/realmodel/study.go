@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/org/llm-e2e-action/internal/outputdir"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// A study runs the examples with one binary and one history.
+type study struct {
+	scratch string
+	env     []string
+}
+
+// A setting is one way to run an example.
+type setting struct {
+	name, example string
+	flags, env    []string
+}
+
+func newStudy(scratch string) (study, error) {
+	if output, err := exec.Command("go", "build", "-o", scratch, "./cmd/llm-e2e").CombinedOutput(); err != nil {
+		return study{}, fmt.Errorf("%w: %s", err, output)
+	}
+	root, err := os.Getwd()
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GITHUB_") })
+	return study{scratch, append(env,
+		"LLM_BASE_URL=http://127.0.0.1:"+*port+"/v1", "LLM_MODEL=smollm2",
+		"PATH="+filepath.Join(root, ".tools", "venv", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"),
+		"PYTHONPATH="+filepath.Join(root, "clients", "python", "src"),
+	)}, err
+}
+
+// run calls watch with each line of the log as it is printed.
+func (s study) run(with setting, watch func(line string)) (result.Run, error) {
+	reports := filepath.Join(s.scratch, with.example)
+	cmd := exec.Command(filepath.Join(s.scratch, "llm-e2e"), append([]string{
+		"run", "--working-directory=examples/" + with.example, "--output-dir=" + reports, "--comment=never",
+		"--history=" + filepath.Join(s.scratch, "history.json"), "--comment-key=" + with.example,
+	}, with.flags...)...)
+	cmd.Env, cmd.Stderr = slices.Concat(s.env, with.env), os.Stderr
+	log, err := cmd.StdoutPipe()
+	if err == nil {
+		err = cmd.Start()
+	}
+	if err != nil {
+		return result.Run{}, err
+	}
+	for lines := bufio.NewScanner(log); lines.Scan(); {
+		watch(lines.Text())
+	}
+	// The verdict is in the file.
+	_ = cmd.Wait()
+	data, err := os.ReadFile(filepath.Join(reports, outputdir.Result))
+	if err != nil {
+		return result.Run{}, err
+	}
+	return result.Decode(data)
+}
+
+func (s study) repeat(times int, with setting) error {
+	stop, err := startModel()
+	if err != nil {
+		return err
+	}
+	defer stop()
+	var runs []result.Run
+	for range times {
+		run, err := s.run(with, func(string) {})
+		if err != nil {
+			return err
+		}
+		if len(run.Problems) > 0 || result.Count(run.Tests).Errored > 0 {
+			return fmt.Errorf("%s: something broke: %+v", with.name, run)
+		}
+		runs = append(runs, run)
+	}
+	printFigures(with.name, runs)
+	return nil
+}
+
+// outage kills the server once the log has shown three lines with passMark.
+func (s study) outage(with setting, passMark string) error {
+	stop, err := startModel()
+	if err != nil {
+		return err
+	}
+	defer stop()
+	passes := 0
+	run, err := s.run(with, func(line string) {
+		if passes += strings.Count(line, passMark); passes == 3 {
+			stop()
+		}
+	})
+	if err == nil {
+		printOutage(with.name, run)
+	}
+	return err
+}
