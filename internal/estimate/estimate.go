@@ -116,6 +116,9 @@ func (r Record) OfSuiteDrop(attempts []result.Attempt) Evidence {
 const (
 	// TestCleared is the evidence at which a test that has failed needs no more samples.
 	TestCleared Evidence = -0.6
+	// TestSuspect is odds of twenty to one. From there failures no longer count as
+	// usual, and a pass among the samples does not clear those of the retries.
+	TestSuspect Evidence = 3
 	// Between SuiteUnclear and SuiteCertain, tests that passed are sampled again.
 	// A run without a failure never gets there.
 	SuiteUnclear Evidence = 0
@@ -129,10 +132,15 @@ const (
 // failure would be enough.
 func TestRegressed(tests int) Evidence { return Evidence(math.Log(10 * float64(max(tests, 40)))) }
 
-// Regression says in words how attempts differ from the record.
-func (r Record) Regression(attempts []result.Attempt) string {
+// Contrast says in words how attempts differ from the record.
+func (r Record) Contrast(attempts []result.Attempt) string {
 	now := Of(attempts)
-	return fmt.Sprintf("it has regressed: %d of %d attempts passed, against %d of %d in its history", now.Passes, now.Attempts(), r.Passes, r.Attempts())
+	return fmt.Sprintf("%d of %d attempts passed, against %d of %d in its history", now.Passes, now.Attempts(), r.Passes, r.Attempts())
+}
+
+// Regression is the reason for failing a test that has regressed.
+func (r Record) Regression(attempts []result.Attempt) string {
+	return "it has regressed: " + r.Contrast(attempts)
 }
 
 // FalseRedTarget is the share of healthy runs that adaptive attempts let fail.

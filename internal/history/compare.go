@@ -68,9 +68,6 @@ func (b Baseline) compare(test result.Test, usual Usual, judged bool) *result.Co
 	return &comparison
 }
 
-// Without samples to settle it, failures count as usual up to odds of ten to one.
-const unremarkable estimate.Evidence = 2.3
-
 func (b Baseline) finding(test result.Test, usual Usual, judged bool) result.Finding {
 	evidence := usual.OfTestDrop(test.Attempts)
 	sampled := slices.ContainsFunc(test.Attempts, func(a result.Attempt) bool { return a.Sample })
@@ -81,7 +78,7 @@ func (b Baseline) finding(test result.Test, usual Usual, judged bool) result.Fin
 		return result.Regressed
 	case usual.Runs < estimate.MinRuns, usual.Failures == 0, usual.Passes == 0:
 		return result.Inconclusive
-	case evidence <= estimate.TestCleared, !sampled && evidence < unremarkable:
+	case evidence <= estimate.TestCleared, !sampled && evidence < estimate.TestSuspect:
 		return result.KnownFlaky
 	}
 	return result.Inconclusive

@@ -1,6 +1,8 @@
 package retry
 
 import (
+	"slices"
+
 	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/result"
 )
@@ -66,8 +68,20 @@ func (p Policy) gate(test Progress, plain Decision) Decision {
 		// Sampling a test that has passed leaves half the budget to tests that still need a retry.
 		spent = 2*spent + 1
 	}
-	if plain.Again || !unclear || test.used() >= limit || !p.affords(spent) {
+	if plain.Again || !unclear {
 		return plain
 	}
-	return Decision{Status: plain.Status, Allowed: plain.Allowed, Again: true, Sample: true, Cost: 1}
+	decision := plain
+	if evidence >= estimate.TestSuspect && !plain.Status.Red() && p.plain(test.withoutSamples()).Status.Red() {
+		decision.Status, decision.Stopped = result.Failed, "its samples did not clear it: "+test.Usual.Contrast(test.Attempts)
+	}
+	if test.last().Outcome == result.OutcomeSkipped || test.used() >= limit || !p.affords(spent) {
+		return decision
+	}
+	return Decision{Status: decision.Status, Allowed: plain.Allowed, Again: true, Wait: backoff(test.Attempts), Sample: true, Cost: 1}
+}
+
+func (t Progress) withoutSamples() Progress {
+	t.Attempts = slices.DeleteFunc(slices.Clone(t.Attempts), func(a result.Attempt) bool { return a.Sample })
+	return t
 }

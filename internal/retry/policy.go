@@ -89,15 +89,10 @@ type Decision struct {
 
 // Decide judges a test that has at least one attempt.
 func (p Policy) Decide(test Progress) Decision {
-	decision := p.plain(test)
-	last := test.Attempts[len(test.Attempts)-1]
-	if _, ended := p.endingError(test); ended || last.Outcome == result.OutcomeSkipped || !p.enforces(test) {
-		return decision
+	if _, ended := p.endingError(test); ended || !p.enforces(test) {
+		return p.plain(test)
 	}
-	if decision = p.gate(test, decision); decision.Sample {
-		decision.Wait = backoff(test.Attempts)
-	}
-	return decision
+	return p.gate(test, p.plain(test))
 }
 
 // plain decides without regard to history.
@@ -109,7 +104,7 @@ func (p Policy) plain(test Progress) Decision {
 	soFar := result.Test{Attempts: test.Attempts}
 	missing := min(p.passesNeeded(test), allowed) - soFar.Passes()
 	left := allowed - test.used()
-	last := test.Attempts[len(test.Attempts)-1]
+	last := test.last()
 
 	decision := Decision{Allowed: allowed, Status: status(soFar, missing <= 0)}
 	switch {
@@ -151,6 +146,8 @@ func (p Policy) endingError(test Progress) (result.Attempt, bool) {
 	}
 	return result.Attempt{}, false
 }
+
+func (t Progress) last() result.Attempt { return t.Attempts[len(t.Attempts)-1] }
 
 func (t Progress) used() int { return max(len(t.Attempts), t.Launches) }
 

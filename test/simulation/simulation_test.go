@@ -1,6 +1,6 @@
 // Package simulation drives the real ledger, policy and history with simulated
 // tests, whose attempts are independent draws. docs/history.md holds the table
-// that `go test ./test/simulation -v -runs 2000` prints.
+// that `go test ./test/simulation -v -runs 8000` prints.
 package simulation
 
 import (
@@ -9,6 +9,7 @@ import (
 	"io"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -57,6 +58,14 @@ func (w world) run(random *rand.Rand, rates []float64, policy retry.Policy, base
 	return run
 }
 
+func (w world) baseline(random *rand.Rand, rates []float64) history.Baseline {
+	past, _ := history.Parse(nil)
+	for range w.baseRuns {
+		past.Add(w.run(random, rates, policy(retry.GateOff, false), history.Baseline{}), history.Origin{})
+	}
+	return past.Baseline("")
+}
+
 var changes = []func(rates []float64){
 	func([]float64) {},
 	func(rates []float64) { rates[0] = 0.5 },
@@ -88,11 +97,7 @@ func (w world) measure(p retry.Policy, pullRequests int) (f figures) {
 		for i := range rates {
 			rates[i] = 0.75 + 0.25*random.Float64()
 		}
-		past, _ := history.Parse(nil)
-		for range w.baseRuns {
-			past.Add(w.run(random, rates, policy(retry.GateOff, false), history.Baseline{}), history.Origin{})
-		}
-		baseline := past.Baseline("")
+		baseline := w.baseline(random, rates)
 		for i, change := range changes {
 			changed := append([]float64(nil), rates...)
 			change(changed)
@@ -122,6 +127,28 @@ func TestTheGateMeetsItsTargets(t *testing.T) {
 				t.Error("want at most 3% | any | at least 58% | 100% | at least 88% | at most 2.1")
 			}
 		})
+	}
+}
+
+// A small model gives such tests. Twenty samples often cannot convict one, and must not acquit it.
+func TestSamplesDoNotRescueAnUnsteadyTestThatCollapsed(t *testing.T) {
+	const pullRequests = 1000
+	w := world{tests: 10, baseRuns: 30}
+	redShare := func(gate retry.Gate, rateNow float64) (share float64) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range pullRequests {
+			rates := append(slices.Repeat([]float64{0.95}, w.tests-1), 0.5)
+			baseline := w.baseline(random, rates)
+			if rates[w.tests-1] = rateNow; w.run(random, rates, policy(gate, false), baseline).Verdict() != result.Passed {
+				share += 1.0 / pullRequests
+			}
+		}
+		return share
+	}
+	plain, gated := [2]float64{redShare(retry.GateOff, 0.5), redShare(retry.GateOff, 0.1)}, [2]float64{redShare(retry.GateFail, 0.5), redShare(retry.GateFail, 0.1)}
+	t.Logf("red with no change, and after a fall from 0.5 to 0.1: %.3f with plain retries, %.3f with the gate", plain, gated)
+	if gated[0] > plain[0]/3 || gated[1] < 0.85*plain[1] {
+		t.Error("want at most a third of the false reds, and at least 85% of the true ones")
 	}
 }
 
