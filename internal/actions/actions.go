@@ -26,8 +26,8 @@ func New(log io.Writer, getenv func(string) string) Runner {
 	return Runner{githubactions.New(githubactions.WithWriter(log), githubactions.WithGetenv(getenv)), getenv}
 }
 
-// Present reports whether we are inside a workflow.
-func (r Runner) Present() bool {
+// present reports whether we are inside a workflow.
+func (r Runner) present() bool {
 	return r.getenv("GITHUB_ACTIONS") == "true" || r.getenv("GITHUB_OUTPUT") != "" || r.getenv("GITHUB_STEP_SUMMARY") != ""
 }
 
@@ -36,7 +36,7 @@ var inert = strings.NewReplacer("##[", "## [")
 
 // Annotate shows a note beside the code and on the run's page.
 func (r Runner) Annotate(note report.Annotation) {
-	if !r.Present() {
+	if !r.present() {
 		return
 	}
 	properties := githubactions.CommandProperties{"title": inert.Replace(note.Title)}

@@ -111,7 +111,7 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 
 func pytestStatus(comparison, explanation string) (result.Kind, bool) {
 	if comparison == "False" {
-		return Status(firstNumber(pytestNotOK, explanation))
+		return statusKind(firstNumber(pytestNotOK, explanation))
 	}
 	if len(comparison) > operandBytes {
 		return "", false
@@ -123,7 +123,7 @@ func pytestStatus(comparison, explanation string) (result.Kind, bool) {
 		}
 	}
 	if found := firstNumber(pytestBelow, comparison); statusWord().MatchString(origins[strconv.Itoa(found)]) {
-		return Status(found)
+		return statusKind(found)
 	}
 	pair := append(captured(pytestEqual, comparison), captured(pytestAmong, comparison)...)
 	if len(pair) != 2 {

@@ -37,7 +37,7 @@ var (
 // structuralKind goes by an error's status, class and code. Its message only
 // narrows a kind that those have given.
 func (e Exception) structuralKind() (result.Kind, string) {
-	kind, _ := Status(e.Status)
+	kind, _ := statusKind(e.Status)
 	rule := ruleHTTPStatus
 	if kind == "" {
 		kind, rule = e.classKind(), ruleClass

@@ -54,7 +54,7 @@ var statusOperand = lazy.Compile(`^(?:u?int\d*\()?(\d{3})\)?$|^"?(\d{3}) [A-Z][A
 // valueCheck is the verdict on a comparison, given its operands where it has two.
 func valueCheck(expected, actual, message string) Verdict {
 	code := func(operand string) int { return firstNumber(statusOperand, strings.TrimSpace(operand)) }
-	if kind, ok := Status(code(actual)); ok && isSuccess(code(expected)) {
+	if kind, ok := statusKind(code(actual)); ok && isSuccess(code(expected)) {
 		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: message}
 	}
 	return Verdict{Kind: result.Assertion, Rule: ruleValueCheck, Message: message}

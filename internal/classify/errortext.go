@@ -95,7 +95,7 @@ func systemKind(message string) (result.Kind, bool) {
 	if quotaError().MatchString(message) {
 		return result.Quota, true
 	}
-	if kind, ok := Status(firstNumber(statusInError, message)); ok {
+	if kind, ok := statusKind(firstNumber(statusInError, message)); ok {
 		return kind, true
 	}
 	for _, wording := range wordings {
@@ -106,9 +106,9 @@ func systemKind(message string) (result.Kind, bool) {
 	return "", false
 }
 
-// Status gives the kind of an HTTP status that no model's answer can cause:
+// statusKind gives the kind of an HTTP status that no model's answer can cause:
 // 401, 403, 408, 429 or 5xx.
-func Status(code int) (result.Kind, bool) {
+func statusKind(code int) (result.Kind, bool) {
 	switch {
 	case code == 401, code == 403:
 		return result.Auth, true

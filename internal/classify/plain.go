@@ -114,7 +114,7 @@ func comparedStatus(line, own string) (result.Kind, bool) {
 	named := statusWord().MatchString(subject)
 	labelled := statusWord().MatchString(line[found[0]:found[1]]) || statusReason().MatchString(line[found[0]:])
 	if succeeds && (named || !amountWord().MatchString(subject)) || wanted == nil && labelled {
-		return Status(firstNumber(foundStatus, rest))
+		return statusKind(firstNumber(foundStatus, rest))
 	}
 	return "", false
 }

@@ -80,7 +80,7 @@ func testifyCheck(failure string) (Verdict, bool) {
 		}
 		return valueCheck(expected, actual, message), true
 	}
-	if kind, ok := Status(firstNumber(handlerStatus, heading)); ok {
+	if kind, ok := statusKind(firstNumber(handlerStatus, heading)); ok {
 		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: heading}, true
 	}
 	return valueCheck("", "", failure), testifyWording().MatchString(heading)

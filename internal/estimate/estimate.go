@@ -143,18 +143,18 @@ func (r Record) Regression(attempts []result.Attempt) string {
 	return "it has regressed: " + r.Contrast(attempts)
 }
 
-// FalseRedTarget is the share of healthy runs that adaptive attempts let fail.
-const FalseRedTarget = 0.01
+// falseRedTarget is the share of healthy runs that adaptive attempts let fail.
+const falseRedTarget = 0.01
 
 // AttemptsNeeded is the fewest attempts, from 2 to 10, that all fail rarely
-// enough for a suite of so many tests to meet [FalseRedTarget].
+// enough for a suite of so many tests to meet falseRedTarget.
 func (r Record) AttemptsNeeded(tests int) int {
 	const fewest, most = 2, 10
 	b, allFail := r.belief(), 1.0
 	for attempts := 1; attempts < most; attempts++ {
 		allFail *= b.failures / (b.passes + b.failures)
 		b.failures++
-		if attempts >= fewest && allFail <= FalseRedTarget/float64(max(tests, 1)) {
+		if attempts >= fewest && allFail <= falseRedTarget/float64(max(tests, 1)) {
 			return attempts
 		}
 	}
