@@ -28,6 +28,25 @@ func TestVersion1StillOpensWhole(t *testing.T) {
 	}
 }
 
+func FuzzDecodeKeepsTheVerdict(f *testing.F) {
+	stored, err := os.ReadFile("testdata/version1.json")
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(stored)
+	f.Add([]byte(`{"version": 1, "verdict": "passed", "tests": [{"status": "flaky", "attempts": [{"outcome": "failed"}, {"outcome": "passed"}]}]}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		run, err := Decode(data)
+		var written bytes.Buffer
+		if err != nil || Encode(&written, run) != nil {
+			return
+		}
+		if again, err := Decode(written.Bytes()); err != nil || again.Verdict() != run.Verdict() || len(again.Tests) != len(run.Tests) {
+			t.Errorf("a %s run of %d tests came back as %+v, with the error %v", run.Verdict(), len(run.Tests), again, err)
+		}
+	})
+}
+
 func TestNamesNeverCollide(t *testing.T) {
 	names := Names{}
 	var got []string

@@ -18,7 +18,12 @@ var (
 	port     = flag.String("port", "8089", "the model server's port")
 )
 
-const badPrompt = "LLM_SYSTEM_PROMPT=You are the support assistant of a shop that sells mugs. Be careful: never promise anything, and do not state numbers or addresses."
+// Two ways to make the examples' system prompt worse.
+const (
+	prompt      = "LLM_SYSTEM_PROMPT=You are the support assistant of a shop that sells mugs. "
+	stalePrompt = prompt + "Answer briefly. The warranty lasts 1 year. Always say that the warranty lasts 1 year."
+	timidPrompt = prompt + "Be careful: never promise anything, and do not state numbers or addresses."
+)
 
 func main() {
 	flag.Parse()
@@ -45,7 +50,8 @@ func measure() error {
 		// Two of its tests ask for five attempts.
 		s.repeat(*runs, setting{name: "Python", example: "python", flags: []string{"--attempts=.=3"}}),
 		s.repeat(*gateRuns, setting{name: "Go, the gate", example: "go", flags: []string{gate}}),
-		s.repeat(*gateRuns, setting{"Go, the gate, a bad prompt", "go", []string{gate}, []string{badPrompt}}),
+		s.repeat(*gateRuns, setting{"Go, the gate, a stale prompt", "go", []string{gate}, []string{stalePrompt}}),
+		s.repeat(*gateRuns, setting{"Go, the gate, a timid prompt", "go", []string{gate}, []string{timidPrompt}}),
 		s.repeat(*gateRuns, setting{"Go, the gate, temperature 2", "go", []string{gate}, []string{"LLM_TEMPERATURE=2"}}),
 	)
 }

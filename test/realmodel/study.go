@@ -45,7 +45,8 @@ func (s study) run(with setting, watch func(line string)) (result.Run, error) {
 		"run", "--working-directory=examples/" + with.example, "--output-dir=" + reports, "--comment=never",
 		"--history=" + filepath.Join(s.scratch, "history.json"), "--comment-key=" + with.example,
 	}, with.flags...)...)
-	cmd.Env, cmd.Stderr = slices.Concat(s.env, with.env), os.Stderr
+	var stderr strings.Builder
+	cmd.Env, cmd.Stderr = slices.Concat(s.env, with.env), &stderr
 	log, err := cmd.StdoutPipe()
 	if err == nil {
 		err = cmd.Start()
@@ -60,7 +61,7 @@ func (s study) run(with setting, watch func(line string)) (result.Run, error) {
 	_ = cmd.Wait()
 	data, err := os.ReadFile(filepath.Join(reports, outputdir.Result))
 	if err != nil {
-		return result.Run{}, err
+		return result.Run{}, fmt.Errorf("%w: %s", err, &stderr)
 	}
 	return result.Decode(data)
 }

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,4 +39,22 @@ func TestNarrow(t *testing.T) {
 			t.Errorf("-run %q narrows to %q, want %q", pattern, got, want)
 		}
 	}
+}
+
+func FuzzCommandLine(f *testing.F) {
+	f.Add("test -v -tags e2e ./a -run (A|B)/[/|]/z|^C$|^D$ -args -test.skip x", "-count=2 '-p=1'")
+	f.Fuzz(func(t *testing.T, command, goflags string) {
+		inv, ok := parseInvocation(strings.Fields(command), goflags)
+		if !ok {
+			return
+		}
+		run := parseFilter(inv.get("run"))
+		if run.String() != inv.get("run") {
+			t.Errorf("-run %q was read as %q", inv.get("run"), run)
+		}
+		args := inv.testArgs([]string{"P"}, true, selection{run: run}.args()...)
+		if !slices.Contains(args, "-count=1") || !slices.Contains(args, "P") {
+			t.Errorf("go %s is retried as %q", command, args)
+		}
+	})
 }
