@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"github.com/org/llm-e2e-action/internal/classify"
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

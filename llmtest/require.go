@@ -7,8 +7,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 	"github.com/org/llm-e2e-action/internal/text"
 	"github.com/org/llm-e2e-action/internal/validate"
 )

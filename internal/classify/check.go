@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // code is an HTTP status as a framework prints it: bare, with its reason, or as Python's enum.

@@ -3,9 +3,9 @@ package classify
 import (
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // classKinds match a class's name, without its module. They are tried in

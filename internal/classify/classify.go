@@ -7,8 +7,8 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // A Verdict is the cause of one failed attempt.

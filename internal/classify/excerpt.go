@@ -4,8 +4,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // after returns what follows the first marker in s, or nothing.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/sharedtest"
+	"github.com/org/llm-e2e-action/internal/testutil/sharedtest"
 )
 
 func collect(output string) []classify.Entry {

@@ -3,8 +3,8 @@ package classify
 import (
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 var (

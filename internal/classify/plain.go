@@ -3,9 +3,9 @@ package classify
 import (
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 const answerNoun = `(?:response|answer|reply|output|content|text|completion|summary|result|transcript|body|story|translation|prompt|question|query|input|args|arguments)s?`

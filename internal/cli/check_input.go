@@ -14,7 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/org/llm-e2e-action/internal/charset"
+	"github.com/org/llm-e2e-action/internal/text/charset"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
 

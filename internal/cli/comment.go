@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/comment"
-	"github.com/org/llm-e2e-action/internal/delay"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/report"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
 // After a cancel, the runner leaves about this long before it kills us.

@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/files"
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 )
 
 // containerVariable is set by the action's image.

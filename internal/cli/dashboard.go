@@ -11,10 +11,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/dashboard"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/report/dashboard"
 )
 
 const dashboardUsage = `Usage: llm-e2e dashboard (--history FILE | --history-branch NAME) [--output FILE]

@@ -4,12 +4,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/runner"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/node"
+	"github.com/org/llm-e2e-action/internal/runner/note"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/runner/pytest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/history/store"
 	"github.com/org/llm-e2e-action/internal/options"

@@ -10,16 +10,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/console"
-	"github.com/org/llm-e2e-action/internal/detect"
-	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/ledger/wire"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/pipeline/detect"
+	"github.com/org/llm-e2e-action/internal/report/console"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/junitinput"
+	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 	"github.com/org/llm-e2e-action/internal/text"
-	"github.com/org/llm-e2e-action/internal/wire"
 )
 
 // A job is one execution of the user's command.

@@ -7,13 +7,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/actions"
-	"github.com/org/llm-e2e-action/internal/console"
-	"github.com/org/llm-e2e-action/internal/files"
+	"github.com/org/llm-e2e-action/internal/github/actions"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/report"
+	"github.com/org/llm-e2e-action/internal/report/console"
+	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/org/llm-e2e-action/internal/actions"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/actions"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/outputdir"
 	"github.com/org/llm-e2e-action/internal/report"
+	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/dashboard"
 	"github.com/org/llm-e2e-action/internal/ledger"
-	"github.com/org/llm-e2e-action/internal/merge"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/outputdir"
+	"github.com/org/llm-e2e-action/internal/pipeline/merge"
+	"github.com/org/llm-e2e-action/internal/report/dashboard"
+	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )

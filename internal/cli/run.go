@@ -5,12 +5,12 @@ import (
 	"crypto/rand"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/dashboard"
 	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/ledger/shard"
 	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/outputdir"
+	"github.com/org/llm-e2e-action/internal/report/dashboard"
+	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/shard"
 )
 
 func run(ctx context.Context, p Process, o options.Options) int {

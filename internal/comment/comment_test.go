@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/org/llm-e2e-action/internal/comment"
-	"github.com/org/llm-e2e-action/internal/fakegithub"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 )
 
 func TestSecondRunEditsTheFirstComment(t *testing.T) {

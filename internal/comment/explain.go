@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

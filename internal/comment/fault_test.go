@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/comment"
-	"github.com/org/llm-e2e-action/internal/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 )
 
 func TestPassingFaultsLeaveOneComment(t *testing.T) {

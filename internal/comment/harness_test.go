@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"github.com/org/llm-e2e-action/internal/comment"
-	"github.com/org/llm-e2e-action/internal/fakegithub"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 )
 
 const number = 1234567 // large enough to print badly as a float

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 )
 
 // pullRequest sets p.number and returns the pull request as it is now. That is

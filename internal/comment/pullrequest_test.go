@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/org/llm-e2e-action/internal/comment"
-	"github.com/org/llm-e2e-action/internal/fakegithub"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 )
 
 func TestEachEventFindsItsPullRequest(t *testing.T) {

@@ -12,8 +12,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/charset"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text/charset"
 )
 
 const (

@@ -18,7 +18,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/report/reporttest"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/sharedtest"
+	"github.com/org/llm-e2e-action/internal/testutil/sharedtest"
 )
 
 func mustRead(t *testing.T, report string) []result.Test {

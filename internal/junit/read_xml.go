@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/org/llm-e2e-action/internal/charset"
+	"github.com/org/llm-e2e-action/internal/text/charset"
 )
 
 // The limits on one report. Past any of them it is refused.

@@ -12,7 +12,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/report/reporttest"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/sharedtest"
+	"github.com/org/llm-e2e-action/internal/testutil/sharedtest"
 )
 
 func tool(t *testing.T, name string) string {

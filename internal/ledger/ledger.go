@@ -12,10 +12,10 @@ import (
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/ledger/shard"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
-	"github.com/org/llm-e2e-action/internal/shard"
 )
 
 // Config is what a [Ledger] needs from the user's options.

@@ -3,8 +3,8 @@ package ledger
 import (
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -3,8 +3,8 @@ package redact
 import (
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 var cutWord = lazy.Compile(`[^\s"…]*…[^\s"…]*`)

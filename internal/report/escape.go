@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // Untrusted text reaches Markdown only through this file. Backslashes are no

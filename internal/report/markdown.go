@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // SummaryLimit is the size for a job summary. GitHub drops one over 1 MiB whole.

@@ -4,8 +4,8 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/process"
-	"github.com/org/llm-e2e-action/internal/wire"
+	"github.com/org/llm-e2e-action/internal/ledger/wire"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
 // hooksVariable lists the hooks as JSON, so that a runner in any language can remove them all.

@@ -12,7 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/sharedtest"
+	"github.com/org/llm-e2e-action/internal/testutil/sharedtest"
 )
 
 func failures(check Check, s string) []Finding {

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // A language is recognised by its parser or, where Go has none, by a typical construct.

@@ -8,8 +8,8 @@ import (
 	"unicode"
 
 	"github.com/org/llm-e2e-action/internal/classify"
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // NotErrorName is the name on the findings of NotError.

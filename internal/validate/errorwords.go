@@ -1,6 +1,6 @@
 package validate
 
-import "github.com/org/llm-e2e-action/internal/lazy"
+import "github.com/org/llm-e2e-action/internal/text/lazy"
 
 const statusReasons = `bad request|unauthorized|payment required|forbidden|(?:page )?not found|method not allowed|request time-?out|conflict|(?:request entity|payload|content) too large|` +
 	`unprocessable \w+|too many requests|internal server error|not implemented|bad gateway|service (?:temporarily )?unavailable|gateway time-?out`

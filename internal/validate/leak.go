@@ -6,7 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // NoTemplateLeak fails an answer that shows the machinery of its prompt: a

@@ -3,7 +3,7 @@ package validate
 import (
 	"fmt"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 const refusalBytes = 240

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
 	"github.com/org/llm-e2e-action/internal/text"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // SentenceStructure fails prose without the spaces, punctuation or capitals

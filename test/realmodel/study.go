@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/outputdir"
+	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/org/llm-e2e-action/internal/fakegithub"
-	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
 const reports = "llm-e2e-results/"

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/org/llm-e2e-action/internal/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 )
 
 func TestDashboard(t *testing.T) { runScripts(t, "dashboard", withGoSupport) }

@@ -14,7 +14,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/org/llm-e2e-action/internal/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 )
 
 // binaries holds llm-e2e and action, built once; goSettings keeps go's caches in reach of scripts.

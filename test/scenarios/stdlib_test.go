@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/org/llm-e2e-action/internal/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 

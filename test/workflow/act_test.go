@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/org/llm-e2e-action/internal/fakegithub"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 )
 
 const (

@@ -13,8 +13,8 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"github.com/org/llm-e2e-action/internal/delay"
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
 const (

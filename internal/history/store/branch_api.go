@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-github/v60/github"
 
-	"github.com/org/llm-e2e-action/internal/githubapi"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/org/llm-e2e-action/internal/files"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 )
 
 // A Store is one place that holds a history. String names it for the user.

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/classify"
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 )
 
 // wishes are what x, or the nearest parent that said anything, asked for through llmtest.

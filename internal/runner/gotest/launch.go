@@ -9,9 +9,9 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/note"
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/note"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -6,8 +6,8 @@ import (
 	"os/exec"
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/runner/gotest/source"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
 const listedFields = "ImportPath,Dir,GoFiles,TestGoFiles,XTestGoFiles,TestImports,XTestImports"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // A filter is a -run or -skip pattern as package testing reads it: a list of

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/redact"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 )
 
 // A printer writes what the user's flags would have made go test write, so

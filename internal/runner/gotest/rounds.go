@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/ledger/wire"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/wire"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
 // A run is one `go test` of the user's, with every launch that follows from it.

@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/org/llm-e2e-action/internal/process"
+	"github.com/org/llm-e2e-action/internal/ledger/wire"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/runner"
-	"github.com/org/llm-e2e-action/internal/wire"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
 // Shim stands in for go.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/ledger"
-	"github.com/org/llm-e2e-action/internal/note"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

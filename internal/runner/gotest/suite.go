@@ -9,9 +9,9 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/ledger"
-	"github.com/org/llm-e2e-action/internal/note"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/gotest/source"
+	"github.com/org/llm-e2e-action/internal/runner/note"
 )
 
 // A suite is one package over all of its launches. It turns executions into

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/delay"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/ledger"
-	"github.com/org/llm-e2e-action/internal/note"
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/note"
+	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
 // A Command is the user's command and the reports that it writes.

@@ -14,8 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/runner"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
 //go:embed hook/*.cjs

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/process"
 	"github.com/org/llm-e2e-action/internal/runner"
+	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -1,4 +1,4 @@
-// The client of internal/wire. Calls block, so they work in an exit handler and
+// The client of internal/ledger/wire. Calls block, so they work in an exit handler and
 // before a crash. The socket lives in a thread of its own, where no fake timer
 // or mock reaches it.
 "use strict";

@@ -1,4 +1,4 @@
-"""The connection to the ledger; internal/wire defines the protocol."""
+"""The connection to the ledger; internal/ledger/wire defines the protocol."""
 
 from __future__ import annotations
 

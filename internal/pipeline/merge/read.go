@@ -13,11 +13,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/org/llm-e2e-action/internal/charset"
-	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/junit"
-	"github.com/org/llm-e2e-action/internal/outputdir"
+	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/files"
+	"github.com/org/llm-e2e-action/internal/text/charset"
 )
 
 // maxResultBytes bounds a file that may have come from a fork.

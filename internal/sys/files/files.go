@@ -11,7 +11,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/org/llm-e2e-action/internal/lazy"
+	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
 // Write replaces the file at path with what write produces. Until that is

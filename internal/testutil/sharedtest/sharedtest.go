@@ -14,7 +14,7 @@ import (
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	_, file, _, _ := runtime.Caller(0)
-	path := filepath.Join(filepath.Dir(file), "..", "..", "..", "shared", filepath.FromSlash(name))
+	path := filepath.Join(filepath.Dir(file), "..", "..", "..", "..", "shared", filepath.FromSlash(name))
 	if _, err := os.Stat(path); err != nil {
 		if os.Getenv("LLM_E2E_REQUIRE_SHARED") != "" {
 			t.Fatalf("third-party test material is required: %v", err)

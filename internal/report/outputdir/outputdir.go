@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/files"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 )
 
 // The names of the reports.

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/org/llm-e2e-action/internal/fakegithub"
-	"github.com/org/llm-e2e-action/internal/sharedtest"
+	"github.com/org/llm-e2e-action/internal/github/fakegithub"
+	"github.com/org/llm-e2e-action/internal/testutil/sharedtest"
 )
 
 // complaints keeps the errors with which the fake would fail a test.

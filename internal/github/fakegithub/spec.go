@@ -11,7 +11,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 
-	"github.com/org/llm-e2e-action/internal/sharedtest"
+	"github.com/org/llm-e2e-action/internal/testutil/sharedtest"
 )
 
 var description struct {

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/delay"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
 const (
