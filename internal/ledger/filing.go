@@ -16,7 +16,7 @@ type Filing struct {
 	Raised []classify.Exception `json:"raised,omitempty"`
 	// Failure is the whole text of the failure, which the user's patterns are tried on.
 	Failure string       `json:"failure,omitempty"`
-	Wishes  retry.Wishes `json:"wishes,omitzero"`
+	Wishes  retry.Wishes `json:"options,omitzero"`
 	// WholeAnswers keeps the attempt's answers uncut.
 	WholeAnswers bool `json:"whole_answers,omitempty"`
 	// CanOverlap says that the runner is able to run this test's attempts at once.

@@ -23,7 +23,7 @@ const (
 	opSelect  = "select"
 	opExpect  = "expect"
 	opBegin   = "begin"
-	opFile    = "file"
+	opFile    = "record"
 	opMissed  = "missed"
 	opPardon  = "pardon"
 	opProblem = "problem"
@@ -35,7 +35,7 @@ type request struct {
 	Op     string `json:"op"`
 	Token  string `json:"token,omitempty"`
 	Runner string `json:"runner,omitempty"`
-	Launch int    `json:"launch,omitempty"`
+	Launch int    `json:"session,omitempty"`
 	// The arguments of opFile. Its Test and Launches serve other operations too.
 	ledger.Filing
 	Tests   []result.TestID `json:"tests,omitempty"`
@@ -46,7 +46,7 @@ type request struct {
 
 type reply struct {
 	Error    string   `json:"error,omitempty"`
-	Launch   int      `json:"launch,omitempty"`
+	Launch   int      `json:"session,omitempty"`
 	Settings Settings `json:"settings,omitzero"`
 	ledger.Grant
 	Others []int `json:"others,omitempty"`

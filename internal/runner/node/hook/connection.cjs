@@ -14,7 +14,7 @@ const { stringify } = JSON;
 /**
  * @typedef {object} Reply
  * @property {string} [error]
- * @property {number} [launch]
+ * @property {number} [session]
  * @property {{sharded: boolean}} [settings]
  * @property {number[]} [others]
  * @property {boolean} [again]

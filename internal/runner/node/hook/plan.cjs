@@ -110,7 +110,7 @@ class Plan {
     const entry = this.#unfiled.get(attempt.test);
     const { observed, seconds } = attempt;
     const filed = { ...observed, answers: observed.answers.map((answer) => bounded(answer, longestAnswer)), seconds };
-    const filing = { op: "file", test: entry?.id, wishes: { attempts: attempt.wishedAttempts } };
+    const filing = { op: "record", test: entry?.id, options: { attempts: attempt.wishedAttempts } };
     if (failures.length === 0) {
       return this.#call({ ...filing, attempt: { ...filed, outcome: skipped ? "skipped" : "passed", message: note } });
     }

@@ -33,7 +33,7 @@ function startMain(entry) {
   unhook();
 
   const connection = new Connection(address, { op: "open", runner });
-  const { launch: number, settings } = connection.call() ?? {};
+  const { session: number, settings } = connection.call() ?? {};
   if (!number) {
     process.on("exit", (status) => void (process.exitCode = status || 1));
     return;
@@ -61,7 +61,7 @@ function startWorker() {
   delete process.env.LLM_E2E_WORKER;
   const ours = process.execArgv.indexOf(preload);
   if (ours > 0) process.execArgv.splice(ours - 1, 2);
-  const connection = new Connection(shared.address, { op: "join", launch: shared.number });
+  const connection = new Connection(shared.address, { op: "join", session: shared.number });
   frameworks[shared.runner]().hookTests(new Launch(connection, shared));
 }
 

@@ -75,7 +75,7 @@ class Execution:
         attempt = {"outcome": outcome, "seconds": max(seconds, 0), **notes.observed}
         if outcome == "skipped":
             attempt["message"] = head_and_tail(self._skip_reason())
-        return {"attempt": attempt, "wishes": {**self.sheet.wishes, **notes.wishes}, **self.sheet.options}
+        return {"attempt": attempt, "options": {**self.sheet.wishes, **notes.wishes}, **self.sheet.options}
 
     def _skip_reason(self) -> str:
         for report in reversed(self.reports):

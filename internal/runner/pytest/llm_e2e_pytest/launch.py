@@ -108,7 +108,7 @@ class Overseer:
         elif report.skipped:
             test = self._names.new(report.nodeid, PurePosixPath(suite).name)
             if not (self._link.sharded and self._link.call("select", tests=[test]).get("others")):
-                self._link.call("file", test=test, attempt={"outcome": "skipped", "message": skip_reason(report)})
+                self._link.call("record", test=test, attempt={"outcome": "skipped", "message": skip_reason(report)})
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """File, once, a test that ran out of our reach: in another plugin's loop, or on a remote worker."""
@@ -120,7 +120,7 @@ class Overseer:
             self._link.warn("some tests ran outside pytest's usual loop, where they cannot be retried")
             test = self._names.new(report.nodeid, PurePosixPath(report.location[0]).name)
             for filing in self._unsupervised.pop(key).filings(report.location[0]):
-                self._link.call("file", test=test, **{**filing, "wishes": {"attempts": 1}})
+                self._link.call("record", test=test, **{**filing, "options": {"attempts": 1}})
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         if isinstance(excinfo.value, pytest.exit.Exception):

@@ -34,8 +34,8 @@ class Link:
             self._socket.settimeout(None)
         except (OSError, ValueError) as error:
             self._lose(error)
-        reply = self.call("join" if launch else "open", token=token, runner="pytest", launch=launch)
-        self.launch: int = reply.get("launch", 0)
+        reply = self.call("join" if launch else "open", token=token, runner="pytest", session=launch)
+        self.launch: int = reply.get("session", 0)
         self.sharded = bool(reply.get("settings", {}).get("sharded"))
 
     def call(self, op: str, **arguments: object) -> Message:

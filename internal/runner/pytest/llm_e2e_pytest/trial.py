@@ -87,7 +87,7 @@ class Trial:
         for filing in self.execution.filings(str(self.item.path)):
             if "raised" in filing:
                 filing.update(reproduce=["pytest", self._argument()], directory=str(self._directory()))
-            self._grant = self._link.call("file", test=self._test, **filing)
+            self._grant = self._link.call("record", test=self._test, **filing)
             self._attempts += 1
         self._latest[self.execution.outcome] = self.execution
         if not self.again:
