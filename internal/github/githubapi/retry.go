@@ -2,51 +2,49 @@ package githubapi
 
 import (
 	"context"
-	"math/rand/v2"
 	"net/http"
 	"strconv"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/sys/delay"
+	"github.com/cenkalti/backoff/v5"
 )
 
 const (
-	retryBound = 2 * time.Minute
-	maxTries   = 6
-	// Each hang costs a whole request timeout, so fewer are borne.
-	maxHangs     = 3
-	firstBackoff = 500 * time.Millisecond
-	// GitHub asks for this wait after a rate limit that names none.
+	retryBound  = 2 * time.Minute
+	maxTries    = 6
+	maxTimeouts = 3 // lower than maxTries, because each one takes a whole requestTimeout
+	// GitHub asks for this wait after a rate limit that has no Retry-After.
 	rateLimitWait = time.Minute
 )
 
-// Retry calls operation until it succeeds or fails in a way that is not
-// [Transient], and returns its last error. It ends within two minutes, and at
-// once if ctx ends or GitHub asks for a wait longer than the time left.
-//
-// A write may have happened although its reply was lost, so operation must be
-// safe to repeat: let it read the present state first. It must use the context
-// it is given and a client from [NewClient].
-func Retry(ctx context.Context, operation func(context.Context) error) error {
+// Retry calls operation until it succeeds or its error is not [Transient], and returns its last error. It gives up
+// within two minutes, and at once if ctx ends or GitHub asks for a longer wait than is left. A write may succeed
+// although its reply is lost, so operation must be safe to repeat. It must use its context and a [NewClient] client.
+func Retry(ctx context.Context, operation func(context.Context) error) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, retryBound)
 	defer cancel()
 	deadline, _ := ctx.Deadline()
-	hangs := 0
-	for try := 1; ; try++ {
-		err := operation(ctx)
-		if timedOut(err) {
-			hangs++
-		}
-		if !Transient(err) || try == maxTries || hangs == maxHangs {
-			return err
-		}
-		if wait := waitAfter(err, try); wait >= time.Until(deadline) || !delay.Sleep(ctx, wait) {
-			return err
-		}
+	longest := time.Until(deadline) - time.Nanosecond // a wait that ends at the deadline leaves no time for a request
+	// 0.5s, 1s, 2s and so on, plus up to a quarter so that the jobs of a matrix do not retry together.
+	usual := backoff.ExponentialBackOff{
+		InitialInterval: time.Second * 9 / 16, RandomizationFactor: 1.0 / 9, Multiplier: 2, MaxInterval: retryBound,
 	}
+	next, timeouts := &backoff.ConstantBackOff{}, 0
+	// The library's own error is dropped: once ctx has ended, it no longer says what GitHub answered.
+	_, _ = backoff.Retry(ctx, func() (any, error) {
+		if err = operation(ctx); timedOut(err) {
+			timeouts++
+		}
+		if !Transient(err) || timeouts == maxTimeouts {
+			return nil, backoff.Permanent(err)
+		}
+		next.Interval = waitAfter(err, usual.NextBackOff())
+		return nil, err
+	}, backoff.WithBackOff(next), backoff.WithMaxTries(maxTries), backoff.WithMaxElapsedTime(longest))
+	return err
 }
 
-func waitAfter(err error, try int) time.Duration {
+func waitAfter(err error, usual time.Duration) time.Duration {
 	if resp, _ := refusal(err); resp != nil {
 		value := resp.Header.Get("Retry-After")
 		if seconds, err := strconv.ParseUint(value, 10, 32); err == nil {
@@ -59,7 +57,5 @@ func waitAfter(err error, try int) time.Duration {
 	if RateLimited(err) {
 		return rateLimitWait
 	}
-	// Jitter keeps the legs of a matrix from coming back together.
-	backoff := firstBackoff << (try - 1)
-	return backoff + rand.N(backoff/4)
+	return usual
 }

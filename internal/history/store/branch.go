@@ -6,24 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"net/http"
 	"regexp"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/google/go-github/v60/github"
 
 	"github.com/org/llm-e2e-action/internal/github/githubapi"
-	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
 const (
-	updateBound  = 3 * time.Minute
-	maxRaces     = 30
-	firstBackoff = 200 * time.Millisecond
-	maxBackoff   = 8 * time.Second
-	// A lost race moves the branch, though GitHub may take a moment to show it.
-	// So many refusals with no movement have another cause, such as a ruleset.
+	updateBound = 3 * time.Minute
+	maxRaces    = 30
+	// maxStalls limits conflicts in a row during which the branch did not move. Another writer would have moved it,
+	// though GitHub may be slow to show that, so these have another cause, such as a ruleset.
 	maxStalls = 5
 )
 
@@ -68,24 +65,23 @@ func (b Branch) Update(ctx context.Context, change func(old []byte) ([]byte, err
 	ctx, cancel := context.WithTimeout(ctx, updateBound)
 	defer cancel()
 	previous, stalls := "", 0
-	for race, backoff := 1, firstBackoff; ; race, backoff = race+1, min(2*backoff, maxBackoff) {
+	waits := &backoff.ExponentialBackOff{
+		InitialInterval: 150 * time.Millisecond, RandomizationFactor: 2.0 / 3, Multiplier: 2, MaxInterval: 6 * time.Second,
+	}
+	lostRace, err := backoff.Retry(ctx, func() (bool, error) {
 		commit, err := b.swap(ctx, change)
-		if !mayBeLostRace(err) {
-			return explain(err, "contents: write")
-		}
 		if commit != previous {
 			previous, stalls = commit, 0
 		}
-		if stalls++; stalls == maxStalls {
-			return explain(err, "contents: write")
+		if stalls++; !mayBeLostRace(err) || stalls == maxStalls {
+			return false, backoff.Permanent(explain(err, "contents: write"))
 		}
-		if race == maxRaces {
-			return fmt.Errorf("other runs wrote to it first, %d times in a row", maxRaces)
-		}
-		if !delay.Sleep(ctx, backoff/4+rand.N(backoff)) {
-			return fmt.Errorf("gave up while other runs were writing to it: %w", ctx.Err())
-		}
+		return true, fmt.Errorf("other runs wrote to it first, %d times in a row", maxRaces)
+	}, backoff.WithBackOff(waits), backoff.WithMaxTries(maxRaces))
+	if lostRace && ctx.Err() != nil {
+		return fmt.Errorf("gave up while other runs were writing to it: %w", ctx.Err())
 	}
+	return err
 }
 
 // swap is one compare-and-swap. It returns the commit that it started from.
