@@ -1,5 +1,4 @@
-// Package githubapi holds what every use of GitHub's API shares: a client, a
-// bounded retry, and the event that started the workflow run.
+// Package githubapi provides a client for GitHub's API, a bounded retry, and the event that started the workflow run.
 package githubapi
 
 import (
@@ -14,15 +13,13 @@ import (
 	"github.com/google/go-github/v60/github"
 )
 
-// GitHub itself abandons a request after ten seconds, so one that takes this
-// long is lost.
+// GitHub abandons a request after ten seconds, so one that takes this long will never be answered.
 const requestTimeout = 15 * time.Second
 
 const maxRedirects = 10
 
-// NewClient returns a client for the API at exactly apiURL, the value of
-// GITHUB_API_URL. The token goes to that scheme, host and port and to no
-// other. Each request has a timeout; wrap calls in [Retry] to survive faults.
+// NewClient returns a client for the API at apiURL, the value of GITHUB_API_URL. The token is sent only to that
+// scheme, host and port. Each request has a timeout; wrap calls in [Retry] to survive transient errors.
 func NewClient(apiURL, token string) (*github.Client, error) {
 	return newClient(apiURL, token, http.DefaultTransport)
 }
@@ -50,8 +47,7 @@ func newClient(apiURL, token string, network http.RoundTripper) (*github.Client,
 	return client, nil
 }
 
-// checkRedirect refuses to turn a write into a read, which would look like a
-// write that succeeded.
+// checkRedirect refuses a redirect that turns a write into a GET, whose success would hide that nothing was written.
 func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	if next.Method != earlier[0].Method || len(earlier) >= maxRedirects {
 		return http.ErrUseLastResponse
@@ -59,8 +55,7 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-// transport stands in for go-github's WithAuthToken, which also sends the
-// token to whatever host a redirect names.
+// transport replaces go-github's WithAuthToken, which would also send the token to any host that a redirect names.
 type transport struct {
 	base    *url.URL
 	token   string
@@ -79,9 +74,8 @@ func (t *transport) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, err
 }
 
-// foldResetIntoRetryAfter leaves Retry-After as the one statement of how long
-// to wait. Shown a reset time, go-github refuses calls locally until then, for
-// up to an hour, even after a secondary limit that lasts a minute.
+// foldResetIntoRetryAfter replaces the X-Ratelimit-Reset header with Retry-After. If go-github sees a reset time, it
+// refuses all calls until then, for up to an hour, even after a secondary limit that lasts a minute.
 func foldResetIntoRetryAfter(resp *http.Response) {
 	header := resp.Header
 	reset, err := strconv.ParseInt(header.Get("X-Ratelimit-Reset"), 10, 64)

@@ -12,8 +12,7 @@ import (
 	"github.com/google/go-github/v60/github"
 )
 
-// Status returns the HTTP status and the message with which GitHub refused a
-// request, or 0 and "" if err is not such a refusal.
+// Status returns the HTTP status and message of an error response from GitHub, or 0 and "" for any other error.
 func Status(err error) (code int, message string) {
 	resp, message := refusal(err)
 	if resp == nil {
@@ -22,8 +21,7 @@ func Status(err error) (code int, message string) {
 	return resp.StatusCode, message
 }
 
-// RateLimited reports whether err is a primary or a secondary rate limit.
-// Either may come as a 403 or a 429.
+// RateLimited reports whether err is a primary or a secondary rate limit. Either may come as a 403 or a 429.
 func RateLimited(err error) bool {
 	resp, message := refusal(err)
 	if resp == nil {
@@ -39,8 +37,7 @@ func RateLimited(err error) bool {
 		strings.Contains(strings.ToLower(message), "rate limit")
 }
 
-// Transient reports whether the same request may succeed later: err is a rate
-// limit, a server error, a hang or a broken connection.
+// Transient reports whether err is worth a retry: a rate limit, a server error, a timeout or a broken connection.
 func Transient(err error) bool {
 	if code, _ := Status(err); code != 0 {
 		return RateLimited(err) || code == http.StatusRequestTimeout ||

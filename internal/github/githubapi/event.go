@@ -10,25 +10,21 @@ import (
 	"time"
 )
 
-// Event describes a workflow run and what started it. What is not known is
-// left zero; outside GitHub Actions that is everything.
+// Event describes a workflow run and what started it. Unknown fields are zero; outside GitHub Actions, all are.
 type Event struct {
 	Owner, Repo string
-	// Name is the kind of event, such as "pull_request".
-	Name string
-	// Commit is the head of the change under test: never the merge commit
-	// that a pull_request run checks out. An issue_comment names none.
+	Name        string // such as "pull_request"
+	// Commit is the head of the change under test, never a pull request's merge commit. It is "" for an issue_comment.
 	Commit        string
 	DefaultBranch string
 	// HeadOwner and HeadBranch name the branch that Commit was pushed to. The
 	// owner differs from Owner for a fork. A tag and a merge queue have none.
 	HeadOwner, HeadBranch string
-	// PullRequest is the number of the pull request, if the event names one.
-	PullRequest int
+	PullRequest           int // its number, or 0
 
 	RunID      int64
 	RunAttempt int
-	// Time is when the event happened, or some time before. Every job of a run sees the same.
+	// Time is the latest push or pull request update in the event file, so it is the same for every job of a run.
 	Time time.Time
 	// TriggerRunID is the run whose end started this workflow_run.
 	TriggerRunID      int64
@@ -37,13 +33,12 @@ type Event struct {
 
 var (
 	pullRef = regexp.MustCompile(`^refs/pull/(\d+)/`)
-	// GitHub does not promise this shape, but names the number nowhere else.
+	// GitHub does not promise this shape, but a merge queue's event has the pull request's number nowhere else.
 	queueRef = regexp.MustCompile(`gh-readonly-queue/.+/pr-(\d+)-[^/]+$`)
 )
 
-// ReadEvent reads the GITHUB_* variables and the event file that they name.
-// A missing file is no error. With an error, the Event still holds what the
-// variables say.
+// ReadEvent reads the GITHUB_* variables and the event file, which may be missing. Even with an error, the Event
+// holds what the variables say.
 func ReadEvent(getenv func(string) string) (Event, error) {
 	event := Event{
 		Name:      getenv("GITHUB_EVENT_NAME"),
@@ -82,9 +77,8 @@ func (e Event) RunURL() string {
 	return url
 }
 
-// OnDefaultBranch reports whether the change under test is the repository's
-// own default branch. GITHUB_REF cannot tell, since it names that branch in several
-// events that test a pull request, and a fork can have a branch of any name.
+// OnDefaultBranch reports whether the change under test is the repository's own default branch. GITHUB_REF cannot
+// tell: it names that branch in several events that test a pull request, and a fork's branch can have any name.
 func (e Event) OnDefaultBranch() bool {
 	return e.DefaultBranch != "" && e.HeadBranch == e.DefaultBranch &&
 		strings.EqualFold(e.HeadOwner, e.Owner) && e.PullRequest == 0
@@ -133,7 +127,7 @@ func (e *Event) setChange(file payload, getenv func(string) string) {
 		if branch, ok := strings.CutPrefix(ref, "refs/heads/"); ok {
 			e.HeadOwner, e.HeadBranch = e.Owner, branch
 			if e.Name == "schedule" {
-				// Its file may lack the repository, but it runs nowhere else.
+				// The event file may lack the repository, but a schedule only runs on the default branch.
 				e.DefaultBranch = cmp.Or(e.DefaultBranch, branch)
 			}
 		}

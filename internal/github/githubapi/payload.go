@@ -63,11 +63,8 @@ func (r repositoryPayload) owner() string {
 }
 
 func readPayload(path string) (payload, error) {
-	if path == "" {
-		return payload{}, nil
-	}
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if path == "" || errors.Is(err, fs.ErrNotExist) {
 		return payload{}, nil
 	}
 	if err != nil {

@@ -24,15 +24,11 @@ const (
 	maxStalls = 5
 )
 
-// Branch is a [Store] in the file history.json on a branch of a repository. It
-// starts the branch, if need be, with no parent and no other file.
-//
-// Each write names what it replaces, or says that there is nothing, and GitHub
-// refuses it if that is untrue. So neither a race nor a 404 that hides a file
-// from the token can overwrite what was not read.
+// Branch is a [Store] in the file history.json on a branch, which it creates as an orphan if need be. Each write names
+// the version that it replaces, or none, and GitHub refuses it if that is out of date. So a write never overwrites
+// unread content, whether after a race or after a 404 that hid the file from the token.
 type Branch struct {
-	// Client comes from [githubapi.NewClient].
-	Client            *github.Client
+	Client            *github.Client // from [githubapi.NewClient]
 	Owner, Repo, Name string
 }
 
@@ -106,14 +102,13 @@ func (b Branch) swap(ctx context.Context, change func(old []byte) ([]byte, error
 	return seen.commit, err
 }
 
-// mayBeLostRace accepts both statuses that GitHub lists for a conflict, and the
-// 404 for a branch that was deleted since it was read.
+// mayBeLostRace is true for GitHub's two conflict statuses, and for the 404 of a branch deleted since it was read.
 func mayBeLostRace(err error) bool {
 	code, _ := githubapi.Status(err)
 	return code == http.StatusConflict || code == http.StatusUnprocessableEntity || code == http.StatusNotFound
 }
 
-// explain puts a refusal by GitHub in the user's terms, and leaves any other error as it is.
+// explain adds advice to an HTTP error from GitHub, and returns any other error unchanged.
 func explain(err error, permission string) error {
 	code, message := githubapi.Status(err)
 	var advice string
@@ -132,7 +127,7 @@ func explain(err error, permission string) error {
 	return fmt.Errorf("GitHub answered %d %q%s", code, message, advice)
 }
 
-// What git forbids in the name of a branch. The name is also part of a URL's path.
+// badBranchName matches what git forbids in a branch name. That also protects the URL path that the name goes into.
 var badBranchName = regexp.MustCompile(`^$|^@$|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|^[/.-]|/\.|[/.]$|\.lock(/|$)`)
 
 func (b Branch) checkName() error {

@@ -16,21 +16,18 @@ import (
 
 const (
 	branchFile = "history.json"
-	// A push with GITHUB_TOKEN starts no workflow, and an orphan branch has none
-	// to start. The marker covers other tokens on a branch that the user made.
+	// [skip ci] matters only when the token is not GITHUB_TOKEN and the branch holds workflows.
 	commitMessage = "Record a run of llm-e2e [skip ci]"
 )
 
-// A snapshot is the file at one commit. commit is empty if there is no branch,
-// and blob, the id of data, if there is no file.
+// A snapshot is the file at one commit. commit is "" if there is no branch, and blob is "" if there is no file.
 type snapshot struct {
 	commit, blob string
 	data         []byte
 }
 
-// read asks for the file by commit, so that the id and the content belong
-// together even when they take a request each. A tag of the same name cannot
-// get in the way either.
+// read fetches the file by commit rather than by branch name, so that its blob id and content match even if the
+// branch moves between requests, and a tag of the same name is never read instead.
 func (b Branch) read(ctx context.Context) (snapshot, error) {
 	ref, _, err := b.Client.Git.GetRef(ctx, b.Owner, b.Repo, "heads/"+b.Name)
 	if err != nil {
@@ -54,7 +51,7 @@ func (b Branch) read(ctx context.Context) (snapshot, error) {
 	return seen, err
 }
 
-// content fetches what GitHub leaves out of its description of a file over 1 MB.
+// content decodes the file. Over 1 MB, GitHub leaves the content out and it takes a second request.
 func (b Branch) content(ctx context.Context, commit string, file *github.RepositoryContent) ([]byte, error) {
 	if file.GetEncoding() != "none" {
 		content, err := file.GetContent()
@@ -65,7 +62,7 @@ func (b Branch) content(ctx context.Context, commit string, file *github.Reposit
 	return raw.Bytes(), err
 }
 
-// getFile stands in for go-github's GetContents, which cannot choose a media type.
+// getFile replaces go-github's GetContents, which cannot choose a media type.
 func (b Branch) getFile(ctx context.Context, commit, mediaType string, into any) error {
 	path := fmt.Sprintf("repos/%s/%s/contents/%s?ref=%s", b.Owner, b.Repo, branchFile, url.QueryEscape(commit))
 	request, err := b.Client.NewRequest(http.MethodGet, path, nil)
@@ -84,7 +81,7 @@ func unlessNotFound(err error) error {
 	return err
 }
 
-// replace fails unless the file is still as seen.
+// replace fails if the file has changed since it was read.
 func (b Branch) replace(ctx context.Context, seen snapshot, data []byte) error {
 	file := &github.RepositoryContentFileOptions{Message: github.String(commitMessage), Content: data, Branch: &b.Name}
 	if seen.blob != "" {
@@ -109,10 +106,12 @@ func (b Branch) create(ctx context.Context, data []byte) error {
 	if err != nil {
 		return err
 	}
-	commit, _, err := git.CreateCommit(ctx, b.Owner, b.Repo, &github.Commit{Message: github.String(commitMessage), Tree: tree}, nil)
+	root := &github.Commit{Message: github.String(commitMessage), Tree: tree}
+	commit, _, err := git.CreateCommit(ctx, b.Owner, b.Repo, root, nil)
 	if err != nil {
 		return err
 	}
-	_, _, err = git.CreateRef(ctx, b.Owner, b.Repo, &github.Reference{Ref: github.String("refs/heads/" + b.Name), Object: &github.GitObject{SHA: commit.SHA}})
+	ref := &github.Reference{Ref: github.String("refs/heads/" + b.Name), Object: &github.GitObject{SHA: commit.SHA}}
+	_, _, err = git.CreateRef(ctx, b.Owner, b.Repo, ref)
 	return err
 }

@@ -1,5 +1,4 @@
-// Package store keeps a history's bytes, in a file or on a branch, such that
-// concurrent writers lose nothing.
+// Package store keeps a history's bytes in a file or on a branch. Concurrent writers lose no updates.
 package store
 
 import (
@@ -22,9 +21,8 @@ type Store interface {
 	fmt.Stringer
 	// Load returns an error that is [fs.ErrNotExist] if nothing is stored yet.
 	Load(ctx context.Context) ([]byte, error)
-	// Update replaces the content with what change makes of it, which is nil at
-	// first. If change fails, nothing is written. It may be called several times,
-	// even on its own result, which it must then leave as it is.
+	// Update stores change(old), where old is nil if nothing is stored yet. If change fails, nothing is written.
+	// change may be called several times, even on its own result, so it must be idempotent.
 	Update(ctx context.Context, change func(old []byte) ([]byte, error)) error
 }
 
