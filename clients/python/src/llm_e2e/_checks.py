@@ -22,13 +22,13 @@ _HOW_TO_INSTALL = (
 # Keywords that describe the answer instead of naming a check.
 _FACTS = ("tool_calls", "seconds")
 
-# Set by log_responses where no plugin keeps the answers.
+# True while a test with log_responses runs. Answers are then printed, unless the plugin records them.
 printing_answers: ContextVar[bool] = ContextVar("llm_e2e_printing_answers", default=False)
 
 
 @dataclass(frozen=True)
 class Finding:
-    """What one check made of an answer."""
+    """The result of one check on an answer."""
 
     name: str
     passed: bool
@@ -42,8 +42,8 @@ def require(answer: str | None, /, *checks: str, **with_arguments: object) -> li
 
         require(reply, "basic", contains_any=["refund", "return"], min_length=40)
 
-    `llm-e2e check --help` lists the checks. The keywords tool_calls and seconds give
-    tool_call and max_duration what they look at. An answer that is itself a provider's error
+    `llm-e2e check --help` lists the checks. The keywords tool_calls and seconds are the
+    input of the checks tool_call and max_duration. An answer that is itself a provider's error
     message, or a judge that cannot be reached, raises `SystemFailure` instead.
     """
     __tracebackhide__ = True
@@ -88,7 +88,7 @@ def _spec(name: str, value: object) -> str:
     if value is True:
         return name
     if isinstance(value, str):
-        # A lone phrase is one phrase, whatever commas it has.
+        # Send a string as a list of one phrase, so that the command does not split it at its commas.
         is_list = name in ("contains_any", "contains_all", "not_contains", "not_error")
         return f"{name}={json.dumps([value]) if is_list else value}"
     return f"{name}={json.dumps(sorted(value) if isinstance(value, (set, frozenset)) else value)}"

@@ -1,4 +1,8 @@
-"""The client's exceptions. The plugin reads their `llm_e2e_kind` and `llm_e2e_rule`."""
+"""The client's exceptions.
+
+The plugin reads a failure's cause from `llm_e2e_kind` and `llm_e2e_rule`. It is released separately, so those
+names never change.
+"""
 
 
 class CheckFailed(AssertionError):

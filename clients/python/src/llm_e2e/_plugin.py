@@ -1,4 +1,9 @@
-"""The channel to the pytest plugin that `llm-e2e run` injects. Without the plugin, it does nothing."""
+"""The channel to the pytest plugin that `llm-e2e run` injects. Without the plugin, it does nothing.
+
+The client and the plugin are released separately, and any two versions must work together. So the plugin's
+module name, its functions `note` and `lanes`, and the keys of a note keep their spelling. The key for a
+test's options is `wishes`.
+"""
 
 from __future__ import annotations
 
@@ -13,19 +18,19 @@ _MODULE = "llm_e2e_pytest"
 
 
 def note(**fields: object) -> bool:
-    """Add to the record of the running attempt, and say whether the plugin is keeping one."""
+    """Add fields to the notes of the running attempt. Return False if there is no plugin, or no running test."""
     plugin = sys.modules.get(_MODULE)
     return bool(plugin and plugin.note(fields))
 
 
-def lanes() -> Sequence[AbstractContextManager[None]]:
-    """Return a context for each call of the test that the plugin wants at once. Use it only after `note`."""
-    granted: Sequence[AbstractContextManager[None]] = sys.modules[_MODULE].lanes()
-    return granted
+def parallel_attempts() -> Sequence[AbstractContextManager[None]]:
+    """Return a context manager for each parallel attempt to run, if any. Call it only if `note` returned True."""
+    contexts: Sequence[AbstractContextManager[None]] = sys.modules[_MODULE].lanes()
+    return contexts
 
 
-def attempt_wishes(count: object, name: str) -> dict[str, object]:
-    """Turn the argument called name into what the plugin is told."""
+def attempt_options(count: object, name: str) -> dict[str, object]:
+    """Turn a number of attempts into the test's options. Name is the argument that an error message blames."""
     if count == "adaptive":
         return {"adaptive": True}
     if type(count) is not int or not 1 <= count <= ATTEMPT_LIMIT:
@@ -35,10 +40,10 @@ def attempt_wishes(count: object, name: str) -> dict[str, object]:
 
 def attempts(count: int | Literal["adaptive"]) -> None:
     """Set the running test's attempts under `llm-e2e run`. Call it first; 1 opts the test out."""
-    note(wishes=attempt_wishes(count, "count"))
+    note(wishes=attempt_options(count, "count"))
 
 
-def tokens(*, input: int = 0, output: int = 0) -> None:  # noqa: A002 - the report's own words
+def tokens(*, input: int = 0, output: int = 0) -> None:  # noqa: A002 - the reports use these names
     """Add to what the model read and wrote in the running attempt."""
     for name, count in (("input", input), ("output", output)):
         if not isinstance(count, int) or isinstance(count, bool) or count < 0:

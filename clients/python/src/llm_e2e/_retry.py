@@ -16,7 +16,6 @@ from . import _plugin
 from ._checks import printing_answers
 
 Test = TypeVar("Test", bound=Callable[..., Any])
-Lanes = Sequence[AbstractContextManager[None]]
 
 _DEFAULT_ATTEMPTS = 3
 
@@ -35,15 +34,16 @@ def retry_on_llm_variability(
         max_attempts: Attempts in all. "adaptive" takes the number from the run's history, or else is 3.
         strategy: With "parallel", the attempts left after a failure run at once, on one set of
             fixtures. A system error in any of them fails the test.
-        log_responses: Keep whole every answer given to `require` or `prefer`, or else print it.
+        log_responses: Record the full text of every answer given to `require` or `prefer`. Outside
+            `llm-e2e run`, print it.
     """
     if callable(max_attempts):
         raise TypeError("call the decorator: @retry_on_llm_variability()")
-    wishes = _plugin.attempt_wishes(max_attempts, "max_attempts")
+    options = _plugin.attempt_options(max_attempts, "max_attempts")
     if strategy not in ("sequential", "parallel"):
         raise ValueError(f'strategy is {strategy!r}; use "sequential" or "parallel"')
     limit = max_attempts if isinstance(max_attempts, int) else _DEFAULT_ATTEMPTS
-    settings = _Settings(wishes, limit, strategy == "parallel", log_responses)
+    settings = _Settings(options, limit, strategy == "parallel", log_responses)
 
     def decorate(test: Test) -> Test:
         if inspect.isclass(test) or inspect.isgeneratorfunction(test) or inspect.isasyncgenfunction(test):
@@ -56,7 +56,7 @@ def retry_on_llm_variability(
 
 @dataclass(frozen=True)
 class _Settings:
-    wishes: dict[str, object]
+    options: dict[str, object]
     limit: int
     parallel: bool
     log_responses: bool
@@ -68,8 +68,8 @@ class _Attempts:
     def __init__(self, settings: _Settings, *, can_overlap: bool) -> None:
         self._settings = settings
         self._overlap = settings.parallel and can_overlap
-        self._supervised = _plugin.note(
-            wishes={**settings.wishes, "parallel": settings.parallel},
+        self._has_plugin = _plugin.note(
+            wishes={**settings.options, "parallel": settings.parallel},
             whole_answers=settings.log_responses,
             can_overlap=self._overlap,
         )
@@ -78,9 +78,9 @@ class _Attempts:
         self._raised: dict[int, BaseException] = {}
 
     def rounds(self) -> Iterator[dict[int, AbstractContextManager[None]]]:
-        """Yield the attempts to run together, by number, until the test is settled."""
-        if self._supervised:
-            yield self._start(_plugin.lanes() or [nullcontext()])
+        """Yield the attempts to run together, by number, until no more are needed."""
+        if self._has_plugin:
+            yield self._start(_plugin.parallel_attempts() or [nullcontext()])
             return
         limit = self._settings.limit
         while self._started < limit and not self._returned and not self._system_error():
@@ -94,9 +94,9 @@ class _Attempts:
         if self._raised and not self._system_error():
             print(f"llm_e2e: attempt {min(self._returned)} passed" if self._returned else "llm_e2e: no attempt passed")
 
-    def _start(self, lanes: Lanes) -> dict[int, AbstractContextManager[None]]:
-        numbered = dict(enumerate(lanes, self._started + 1))
-        self._started += len(lanes)
+    def _start(self, contexts: Sequence[AbstractContextManager[None]]) -> dict[int, AbstractContextManager[None]]:
+        numbered = dict(enumerate(contexts, self._started + 1))
+        self._started += len(contexts)
         return numbered
 
     @contextmanager
@@ -137,9 +137,9 @@ def _wrap(test: Callable[..., object], settings: _Settings) -> Callable[..., obj
         __tracebackhide__ = True
         attempts = _Attempts(settings, can_overlap=True)
 
-        def attempt(number: int, lane: AbstractContextManager[None]) -> None:
+        def attempt(number: int, context: AbstractContextManager[None]) -> None:
             __tracebackhide__ = True
-            with attempts.running(number) as keep, lane:
+            with attempts.running(number) as keep, context:
                 keep(test(*args, **kwargs))
 
         for together in attempts.rounds():
@@ -165,9 +165,9 @@ def _wrap_async(test: Callable[..., Awaitable[object]], settings: _Settings) -> 
         __tracebackhide__ = True
         attempts = _Attempts(settings, can_overlap=_on_asyncio())
 
-        async def attempt(number: int, lane: AbstractContextManager[None]) -> None:
+        async def attempt(number: int, context: AbstractContextManager[None]) -> None:
             __tracebackhide__ = True
-            with attempts.running(number) as keep, lane:
+            with attempts.running(number) as keep, context:
                 keep(await test(*args, **kwargs))
 
         for together in attempts.rounds():

@@ -14,7 +14,7 @@ from ._errors import CheckFailed, SystemFailure
 Execution = TypeVar("Execution")
 
 _RULE = "wait"
-# A phase is read by its words, as llmtest reads it: the first group that has one of them decides.
+# A phase's name is split into words, and the first row that has one of them gives its state, as in llmtest.
 _STATES = (
     ("pending", "not non no never un retrying"),
     ("failed", "failed failure fail error errors errored cancelled canceled aborted terminated killed crashed"),

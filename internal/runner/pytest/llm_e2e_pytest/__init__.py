@@ -1,10 +1,13 @@
-"""The pytest plugin that `llm-e2e run` injects: it files every attempt, and repeats a test when told.
+"""The pytest plugin that `llm-e2e run` injects: it records every attempt, and retries tests.
 
-Any Python that the command starts pytest on imports this module, so it and `environment` stay
-importable on old versions, and the rest is loaded only where it is supported.
+The plugin decides nothing. It sends each attempt to the ledger in `llm-e2e run`, which answers
+whether the test is to run again.
 
-`note` and `lanes` are the channel from the `llm_e2e` client, which finds this module in
-`sys.modules`. The two are pinned apart, so neither function may change its meaning.
+The user's command may run pytest on any version of Python. This module and those that it imports at
+the top must therefore load on old versions. The rest is imported only after a version check.
+
+The `llm_e2e` client finds this module by name in `sys.modules`, and calls `note` and `lanes`. A
+released client must work under a later binary, so those three names and their meanings never change.
 
 PYTEST_DONT_REWRITE
 """
@@ -24,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def note(fields: Mapping[str, Any]) -> bool:
-    """Add to the record of the running attempt, and say whether there is one.
+    """Add fields to the notes of the running attempt. Return False if no test is running.
 
     The fields are those of `notes.Notes.add`; unknown ones are ignored.
     """
@@ -32,8 +35,8 @@ def note(fields: Mapping[str, Any]) -> bool:
 
 
 def lanes() -> Sequence[AbstractContextManager[None]]:
-    """Return a context for each call of the test that is to run at once, or none for one call."""
-    return notes.lanes()
+    """Return a context manager for each parallel attempt that the client is to run, or none for a single attempt."""
+    return notes.parallel_attempts()
 
 
 def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
@@ -55,6 +58,6 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
         )
         return
 
-    from .launch import Launch
+    from .session import SessionPlugin
 
-    pluginmanager.register(Launch(hooks), "llm-e2e-launch")
+    pluginmanager.register(SessionPlugin(hooks), "llm-e2e-session")

@@ -1,4 +1,4 @@
-"""Undoes what got the plugin loaded, so that tests see the environment they would have had."""
+"""Removes the settings that loaded the plugin, so that tests see the same environment as under plain pytest."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ class Hooks:
         self._before: dict[str, str] = {}
 
     def remove(self) -> None:
-        """Take them out, so that a test which starts a test framework itself is left alone."""
+        """Remove the entries, so that a test framework which a test starts is not hooked too."""
         for hook in json.loads(self._list):
             name, separator = hook["variable"], hook["separator"]
             padded = separator + os.environ.get(name, "") + separator
@@ -43,7 +43,7 @@ class Hooks:
             os.environ[name] = value
 
     def restore(self) -> None:
-        """Put them back."""
+        """Put back the entries that `remove` took out."""
         os.environ.update(self._before)
 
     def for_worker(self) -> dict[str, str]:
@@ -54,7 +54,7 @@ class Hooks:
 
 
 def restore_pythonpath(config: pytest.Config) -> None:
-    """Give the project its own `pythonpath` setting back, which pytest.go overrides to reach us."""
+    """Restore the project's `pythonpath` setting, which pytest.go overrides to make this plugin importable."""
     home = Path(__file__).parent.parent
     namespace = getattr(config, "known_args_namespace", None)
     overrides = [
@@ -66,14 +66,14 @@ def restore_pythonpath(config: pytest.Config) -> None:
         # The hook is there twice if one `llm-e2e run` has started another.
         earlier = [words for words in overrides if not words or Path(words[0]).name != home.name]
         base = config.inipath.parent if config.inipath else config.invocation_params.dir
-        theirs = [base / word for word in (earlier[-1] if earlier else _configured(config.inipath))]
+        project_paths = [base / word for word in (earlier[-1] if earlier else _configured(config.inipath))]
         # Since pytest 8.4, the setting has been applied by now.
         applied = config._inicache.get("pythonpath")
         if applied is not None:
             for path in applied:
                 sys.path.remove(str(path))
-            sys.path[:0] = map(str, theirs)
-        config._inicache["pythonpath"] = theirs
+            sys.path[:0] = map(str, project_paths)
+        config._inicache["pythonpath"] = project_paths
     # xdist's workers start from a copy of sys.path.
     if str(home) not in sys.path:
         sys.path.append(str(home))

@@ -1,4 +1,8 @@
-"""One execution of a test, from set-up to teardown, and the attempts that it amounts to."""
+"""Turns pytest's reports on one execution of a test into attempt reports for the ledger.
+
+An execution is one pass through set-up, call and teardown. It is one attempt, unless the client's
+decorator runs several parallel attempts inside the call.
+"""
 
 from __future__ import annotations
 
@@ -6,30 +10,34 @@ from traceback import format_exception
 
 import pytest
 
-from . import raised
-from .link import Message, head_and_tail
-from .notes import Lane, Notes, Sheet
+from . import exception
+from .connection import Message, head_and_tail
+from .notes import ExecutionNotes, Notes, ParallelAttempt
 
-# A report attribute, so that it follows the copies that subtests, forks and xdist make.
-_EVIDENCE = "llm_e2e_evidence"
+# The details are an attribute of the report, so that they survive when subtests, forks and xdist copy it.
+_DETAILS = "llm_e2e_details"
 _MOST_EXCEPTIONS = 100
 
 
-def attach_evidence(report: pytest.TestReport, errors: list[BaseException], item: pytest.Item, sheet: Sheet) -> None:
-    """Keep on a failed report what only its exceptions can tell."""
-    evidence = {
-        "raised": [each for error in errors for each in raised.describe(error, str(report.when))],
-        "line": raised.locate(errors[0], str(item.path)),
-        "of_lane": all(any(lane.error is error for lane in sheet.lanes) for error in errors),
+def attach_details(
+    report: pytest.TestReport, errors: list[BaseException], item: pytest.Item, notes: ExecutionNotes
+) -> None:
+    """Store a description of the exceptions on a failed report, which otherwise keeps only their text."""
+    details = {
+        "raised": [each for error in errors for each in exception.describe(error, str(report.when))],
+        "line": exception.locate(errors[0], str(item.path)),
+        "in_parallel_attempt": all(
+            any(parallel.error is error for parallel in notes.parallel_attempts) for error in errors
+        ),
     }
-    setattr(report, _EVIDENCE, evidence)
+    setattr(report, _DETAILS, details)
 
 
 class Execution:
-    """The reports of one execution, which pytest is shown only if they give the test its result."""
+    """The reports of one execution. pytest sees them only if this execution is chosen to stand for the test."""
 
     def __init__(self, at_once: int = 1, earlier: Execution | None = None) -> None:
-        self.sheet = Sheet(at_once)
+        self.notes = ExecutionNotes(at_once)
         self.reports: list[pytest.TestReport] = []
         self._failures: list[tuple[pytest.TestReport, Message]] = []
         # The subtests that have failed, in this execution or an earlier one.
@@ -39,9 +47,9 @@ class Execution:
     def add(self, report: pytest.TestReport) -> None:
         """Take the next report of a phase or of a subtest."""
         self.reports.append(report)
-        evidence = vars(report).pop(_EVIDENCE, None)
+        details = vars(report).pop(_DETAILS, None)
         if report.failed:
-            self._failures.append((report, evidence or {"raised": raised.describe_report(report)}))
+            self._failures.append((report, details or {"raised": exception.describe_report(report)}))
         if _is_subtest(report):
             if report.failed:
                 self._failed_subtests.add(report.head_line)
@@ -50,7 +58,7 @@ class Execution:
 
     @property
     def outcome(self) -> str:
-        """Is passed, skipped or failed. To skip a subtest that had failed is no pass."""
+        """One of passed, skipped or failed. Skipping a subtest that failed earlier does not count as a pass."""
         if self._failures:
             return "failed"
         call = self._call()
@@ -60,22 +68,22 @@ class Execution:
         calls = [report for report in self.reports if report.when == "call" and not _is_subtest(report)]
         return calls[-1] if calls else None
 
-    def filings(self, path: str) -> list[Message]:
-        """Return what to file: one attempt, or one for each lane. Path is the test's file."""
-        if not self.sheet.lanes:
+    def attempt_reports(self, path: str) -> list[Message]:
+        """Return one attempt report, or one for each parallel attempt. Path is the test's file."""
+        if not self.notes.parallel_attempts:
             seconds = sum(report.duration for report in self.reports if not _is_subtest(report))
-            filing = self._filing(self.sheet, self.outcome, seconds)
-            self._add_failures(filing, path, self._failures)
-            return [filing]
-        # Fixtures are not in any one lane, so the first stands for them.
-        self.sheet.lanes[0].notes.add(self.sheet.observed)
-        return [self._lane_filing(lane, path) for lane in self.sheet.lanes]
+            attempt_report = self._attempt_report(self.notes, self.outcome, seconds)
+            self._add_failures(attempt_report, path, self._failures)
+            return [attempt_report]
+        # Parallel attempts share their fixtures, so what the fixtures noted is counted once, in the first.
+        self.notes.parallel_attempts[0].notes.add(self.notes.observed)
+        return [self._parallel_report(parallel, path) for parallel in self.notes.parallel_attempts]
 
-    def _filing(self, notes: Notes, outcome: str, seconds: float) -> Message:
+    def _attempt_report(self, notes: Notes, outcome: str, seconds: float) -> Message:
         attempt = {"outcome": outcome, "seconds": max(seconds, 0), **notes.observed}
         if outcome == "skipped":
             attempt["message"] = head_and_tail(self._skip_reason())
-        return {"attempt": attempt, "options": {**self.sheet.wishes, **notes.wishes}, **self.sheet.options}
+        return {"attempt": attempt, "options": {**self.notes.options, **notes.options}, **self.notes.flags}
 
     def _skip_reason(self) -> str:
         for report in reversed(self.reports):
@@ -83,34 +91,39 @@ class Execution:
                 return skip_reason(report)
         return ""
 
-    def _lane_filing(self, lane: Lane, path: str) -> Message:
-        error = lane.error
-        skipped = isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception)) or not lane.finished
-        filing = self._filing(lane.notes, "skipped" if skipped else "passed", lane.seconds)
+    def _parallel_report(self, parallel: ParallelAttempt, path: str) -> Message:
+        error = parallel.error
+        skipped = isinstance(error, (pytest.skip.Exception, pytest.xfail.Exception)) or not parallel.finished
+        attempt_report = self._attempt_report(parallel.notes, "skipped" if skipped else "passed", parallel.seconds)
         if error is not None and not skipped:
             text = head_and_tail("".join(format_exception(type(error), error, error.__traceback__)))
-            filing.update(raised=raised.describe(error, "call"), failure=text)
-            filing["attempt"].update(outcome="failed", output=text, file=path, line=raised.locate(error, path))
-        # A failure outside the lanes, as in a teardown, is one of them all.
-        self._add_failures(filing, path, [failure for failure in self._failures if not failure[1].get("of_lane")])
-        return filing
+            attempt_report.update(raised=exception.describe(error, "call"), failure=text)
+            attempt_report["attempt"].update(
+                outcome="failed", output=text, file=path, line=exception.locate(error, path)
+            )
+        # A failure outside the parallel attempts, such as in a teardown, counts against each of them.
+        shared = [failure for failure in self._failures if not failure[1].get("in_parallel_attempt")]
+        self._add_failures(attempt_report, path, shared)
+        return attempt_report
 
-    def _add_failures(self, filing: Message, path: str, failures: list[tuple[pytest.TestReport, Message]]) -> None:
+    def _add_failures(
+        self, attempt_report: Message, path: str, failures: list[tuple[pytest.TestReport, Message]]
+    ) -> None:
         if not failures:
             return
-        exceptions = filing.get("raised", []) + [each for _, evidence in failures for each in evidence["raised"]]
+        exceptions = attempt_report.get("raised", []) + [each for _, details in failures for each in details["raised"]]
         if len(exceptions) > _MOST_EXCEPTIONS:
-            # Those that may be system errors must survive the cut.
+            # Put possible system errors first: if one were cut off, the test could be retried by mistake.
             exceptions.sort(key=lambda each: bool(each.get("assertion")) + (not each.get("causes")) / 2)
         text = head_and_tail("\n\n".join(report.longreprtext for report, _ in failures))
         printed = dict.fromkeys(section for report in self.reports for section in report.sections)
         output = "".join(f"\n\n--- {title} ---\n{content}" for title, content in printed if content)
         line = failures[0][1].get("line") or (failures[0][0].location[1] or 0) + 1
-        filing.update(raised=exceptions[:_MOST_EXCEPTIONS], failure=text)
-        filing["attempt"].update(outcome="failed", output=head_and_tail(text + output), file=path, line=line)
+        attempt_report.update(raised=exceptions[:_MOST_EXCEPTIONS], failure=text)
+        attempt_report["attempt"].update(outcome="failed", output=head_and_tail(text + output), file=path, line=line)
 
-    def overrule(self, outcome: str) -> None:
-        """Make the reports say passed or failed, where the attempts together say what no single one did."""
+    def override_outcome(self, outcome: str) -> None:
+        """Rewrite the reports as passed or failed, for a test whose status matches none of its executions."""
         report = self._call() or self.reports[0]
         vars(report).pop("wasxfail", None)
         if outcome == "passed":

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
 
-# Bounds on one attempt, which keep its filing far below the longest line that the ledger reads.
+# Bounds on one attempt, which keep its report far below the longest line that the ledger reads.
 _MOST_CHECKS = 1000
 _MOST_ANSWER_CHARACTERS = 4 << 20
 
@@ -18,18 +18,19 @@ _lock = Lock()
 
 
 class Notes:
-    """What a test observed and asked for, in the ledger's own terms."""
+    """What a test observed and which options it set, under the keys that the ledger reads."""
 
     def __init__(self) -> None:
         self.observed: dict[str, Any] = {}
-        self.wishes: dict[str, Any] = {}
-        self.options: dict[str, bool] = {}
+        self.options: dict[str, Any] = {}
+        self.flags: dict[str, bool] = {}
         self._answer_room = _MOST_ANSWER_CHARACTERS
 
     def add(self, fields: Mapping[str, Any]) -> None:
         """Take in any of wishes, whole_answers, can_overlap, checks, answers, tokens and requests."""
-        self.wishes.update(fields.get("wishes", {}))
-        self.options.update({name: bool(fields[name]) for name in ("whole_answers", "can_overlap") if name in fields})
+        # Released clients send a test's options under the key "wishes", so that spelling stays.
+        self.options.update(fields.get("wishes", {}))
+        self.flags.update({name: bool(fields[name]) for name in ("whole_answers", "can_overlap") if name in fields})
         for check in fields.get("checks", []):
             checks = self.observed.setdefault("checks", [])
             if len(checks) < _MOST_CHECKS:
@@ -49,8 +50,8 @@ class Notes:
                 figures[figure] = combine(pair) if combine else sum(pair)
 
 
-class Lane:
-    """The context of one of several calls of a test that run at once. It lets exceptions through."""
+class ParallelAttempt:
+    """A context manager around one of several concurrent calls of a test. It notes an exception and re-raises it."""
 
     def __init__(self) -> None:
         self.notes = Notes()
@@ -60,47 +61,47 @@ class Lane:
 
     def __enter__(self) -> None:
         self._started = perf_counter()
-        self._token = _lane.set(self)
+        self._token = _current_parallel.set(self)
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
-        _lane.reset(self._token)
+        _current_parallel.reset(self._token)
         self.error, self.finished, self.seconds = error, True, perf_counter() - self._started
 
 
-class Sheet(Notes):
-    """The notes of one execution, from set-up to teardown. It is the open one while it is entered."""
+class ExecutionNotes(Notes):
+    """The notes of one execution, from set-up to teardown. Inside its `with` block, the client's notes go here."""
 
     def __init__(self, at_once: int) -> None:
         super().__init__()
         self.at_once = at_once
-        self.lanes: list[Lane] = []
+        self.parallel_attempts: list[ParallelAttempt] = []
 
     def __enter__(self) -> None:
-        _sheets.append(self)
+        _running.append(self)
 
     def __exit__(self, *_: object) -> None:
-        _sheets.pop()
+        _running.pop()
 
 
-# Not a context variable: threads that the test starts must reach the sheet too.
-_sheets: list[Sheet] = []
-_lane: ContextVar[Lane | None] = ContextVar("llm_e2e_lane", default=None)
+# A global and not a context variable, because threads that the test starts must be able to add notes too.
+_running: list[ExecutionNotes] = []
+_current_parallel: ContextVar[ParallelAttempt | None] = ContextVar("llm_e2e_parallel_attempt", default=None)
 
 
 def add(fields: Mapping[str, Any]) -> bool:
-    """Add fields to the caller's lane or else to the open sheet, and say whether one is open."""
-    for sheet in _sheets[-1:]:
-        lane = _lane.get()
+    """Add fields to the caller's parallel attempt, or else to the running execution. Return False if none runs."""
+    for notes in _running[-1:]:
+        parallel = _current_parallel.get()
         with _lock:
-            (lane.notes if lane else sheet).add(fields)
+            (parallel.notes if parallel else notes).add(fields)
         return True
     return False
 
 
-def lanes() -> Sequence[Lane]:
-    """Hand out the open sheet's lanes, once."""
-    for sheet in _sheets[-1:]:
-        if sheet.at_once > 1 and not sheet.lanes:
-            sheet.lanes = [Lane() for _ in range(sheet.at_once)]
-            return sheet.lanes
+def parallel_attempts() -> Sequence[ParallelAttempt]:
+    """Create the running execution's parallel attempts. Only the first call gets them."""
+    for notes in _running[-1:]:
+        if notes.at_once > 1 and not notes.parallel_attempts:
+            notes.parallel_attempts = [ParallelAttempt() for _ in range(notes.at_once)]
+            return notes.parallel_attempts
     return []

@@ -1,113 +1,159 @@
-"""The hooks of a process that collects and runs tests: pytest itself, or one of xdist's workers."""
+"""Opens and closes the ledger's session, and reports what breaks outside the tests.
+
+A session is one start of pytest by the user's command, with its retries. It is not a `pytest.Session`:
+it opens earlier, and xdist's workers, which each have a `pytest.Session` of their own, all join it.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Generator
+from pathlib import PurePosixPath
+from traceback import format_exception
+from typing import Any
 
 import pytest
 
-from . import rivals
-from .execution import attach_evidence
-from .link import Link, Message
-from .trial import Trial
+from .connection import Connection
+from .environment import Hooks
+from .execution import Execution, skip_reason
+from .retry import RECORDED
+from .runtest import LEFT_TO_SHARDS, RunTestPlugin, UniqueIDs
 
-# Set in a worker's output when it has left tests to other shards.
-SHARED_OUT = "llm_e2e_shared_out"
-
-# Keeps each request about a very large suite short.
-_BATCH = 5000
-_TEST = pytest.StashKey[Message]()
-
-
-class Names:
-    """Gives tests IDs that are unique, since a namesake's pass could hide a failure."""
-
-    def __init__(self, suffix: str = "") -> None:
-        self._suffix = suffix
-        self._uses: dict[tuple[str, str], int] = {}
-
-    def new(self, nodeid: str, file: str) -> Message:
-        """Return an ID not given before. File stands in for a part that nodeid lacks."""
-        suite, _, name = nodeid.partition("::")
-        suite, base = suite or file, name or file
-        name = base
-        while (suite, name) in self._uses:
-            self._uses[suite, base] += 1
-            name = f"{base} #{self._uses[suite, base]}"
-        self._uses[suite, name] = 1
-        return {"suite": suite, "name": name + self._suffix}
+# With any of these options, pytest runs no test.
+_IDLE = (
+    "help",
+    "version",
+    "markers",
+    "collectonly",
+    "showfixtures",
+    "show_fixtures_per_test",
+    "setuponly",
+    "setupplan",
+    "cacheshow",
+)
+_WORKER_INPUT = "llm_e2e"
 
 
-class Tests:
-    """Announces the tests, and runs each as often as the ledger asks."""
+def _is_idle(options: object) -> bool:
+    return any(getattr(options, name, None) for name in _IDLE)
 
-    def __init__(self, link: Link, names: Names) -> None:
-        self.shared_out = False
-        self._link, self._names = link, names
-        self._trial: Trial | None = None
 
-    def _id(self, item: pytest.Item) -> Message:
-        if _TEST not in item.stash:
-            item.stash[_TEST] = self._names.new(item.nodeid, item.path.name)
-        return item.stash[_TEST]
+class SessionPlugin:
+    """Connects to the ledger for as long as pytest runs, and registers the other plugins of this package."""
 
-    @pytest.hookimpl(tryfirst=True)
-    def pytest_sessionstart(self, session: pytest.Session) -> None:
-        rivals.dismiss(session.config)
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_collection_modifyitems(
-        self, config: pytest.Config, items: list[pytest.Item]
-    ) -> Generator[None, object, object]:
-        result = yield
-        if self._link.sharded and items:
-            # Sorted, because a plugin may have shuffled them differently in each shard.
-            ordered = sorted(items, key=lambda item: item.nodeid)
-            reply = self._link.call("select", tests=[self._id(item) for item in ordered])
-            others = [ordered[index] for index in reply.get("others", [])]
-            dropped = set(map(id, others))
-            items[:] = [item for item in items if id(item) not in dropped]
-            config.hook.pytest_deselected(items=others)
-            self.shared_out = getattr(config, "workeroutput", {})[SHARED_OUT] = bool(others)
-        return result
+    def __init__(self, hooks: Hooks) -> None:
+        self._hooks = hooks
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, object, object]:
-        # After a collection error pytest runs nothing, and that error says it all.
-        if not session.testsfailed or session.config.getoption("continue_on_collection_errors"):
-            for start in range(0, len(session.items), _BATCH):
-                self._link.call("expect", tests=[self._id(item) for item in session.items[start : start + _BATCH]])
-        return (yield)
-
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_protocol(
-        self, item: pytest.Item, nextitem: pytest.Item | None
-    ) -> Generator[None, object, object]:
-        """Repeat the whole hook, so that other plugins' wrappers, such as a timeout, start afresh."""
-        if self._trial:
-            return (yield)
-        trial = self._trial = Trial(self._link, self._id(item), item, nextitem, rivals.wishes(item))
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, object, object]:
         try:
-            with trial.executing():
-                result = yield
-            while trial.again:
-                with trial.executing():
-                    item.config.hook.pytest_runtest_protocol(item=item, nextitem=nextitem)
-        finally:
-            self._trial = None
-        return result
+            return (yield)
+        except Exception as error:
+            if not _is_idle(early_config.known_args_namespace):
+                ledger = Connection(self._hooks.address)
+                _report_error(ledger, "build", "could not load a conftest file", error)
+                ledger.call("close")
+                ledger.disconnect()
+            raise
 
-    @pytest.hookimpl(wrapper=True, tryfirst=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item, call: pytest.CallInfo[None]
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        original = call.excinfo
-        report = yield
-        if not report.failed:
-            # Not only quicker: for a skipped subTest, pytest-subtests makes an excinfo that cannot be read.
-            return report
-        # A plugin for soft assertions may put its AssertionError in the place of a system error.
-        errors = {id(info.value): info.value for info in (original, call.excinfo) if info}
-        if errors and self._trial:
-            attach_evidence(report, list(errors.values()), item, self._trial.execution.sheet)
-        return report
+    @pytest.hookimpl(wrapper=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Generator[None, int, int]:
+        if _is_idle(config.option):
+            return (yield)
+        worker = getattr(config, "workerinput", {}).get(_WORKER_INPUT)
+        ledger = Connection(self._hooks.address, worker and worker["session"])
+        tests = RunTestPlugin(ledger, UniqueIDs(worker["suffix"] if worker else ""))
+        config.pluginmanager.register(tests, "llm-e2e-tests")
+        try:
+            if worker:
+                return (yield)
+            main_process = MainProcessPlugin(ledger, self._hooks)
+            config.pluginmanager.register(main_process, "llm-e2e-main-process")
+            try:
+                status = yield
+            except BaseException as error:
+                _report_error(ledger, "setup", "pytest stopped", error)
+                ledger.call("close")
+                raise
+            return _close(ledger, status, left_to_shards=tests.left_to_shards or main_process.left_to_shards)
+        finally:
+            ledger.disconnect()
+
+
+def _report_error(ledger: Connection, kind: str, what: str, error: BaseException) -> None:
+    output = "".join(format_exception(type(error), error, error.__traceback__))
+    ledger.problem(kind, f"{what}: {str(error) or type(error).__name__}", output=output)
+
+
+def _close(ledger: Connection, status: int, *, left_to_shards: bool) -> int:
+    """Close the session and return pytest's exit status, which is 0 only if the ledger says that it passed."""
+    empty = status == pytest.ExitCode.NO_TESTS_COLLECTED
+    passed = ledger.call("close", exit=0 if empty else int(status)).get("passed")
+    if not passed:
+        return pytest.ExitCode.TESTS_FAILED if empty or not status else status
+    return pytest.ExitCode.OK if empty and left_to_shards else status
+
+
+class MainProcessPlugin:
+    """The hooks that run only in the main process. Under xdist, they also receive the workers' reports."""
+
+    def __init__(self, ledger: Connection, hooks: Hooks) -> None:
+        self.left_to_shards = False
+        self._ledger, self._hooks = ledger, hooks
+        self._ids = UniqueIDs()
+        self._unrecorded: dict[tuple[str, object], Execution] = {}
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        suite = report.nodeid.partition("::")[0]
+        if report.failed:
+            lines = report.longreprtext.splitlines() or [""]
+            reason = next((line[1:].strip() for line in reversed(lines) if line.startswith("E  ")), lines[0])
+            self._ledger.problem("build", f"could not collect tests: {reason}", suite=suite, output=report.longreprtext)
+        elif report.skipped:
+            test = self._ids.new(report.nodeid, PurePosixPath(suite).name)
+            if not (self._ledger.sharded and self._ledger.call("select", tests=[test]).get("others")):
+                self._ledger.call("record", test=test, attempt={"outcome": "skipped", "message": skip_reason(report)})
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Record a single attempt for a test that we cannot retry: another plugin or a remote worker ran it."""
+        if hasattr(report, RECORDED) or report.when not in ("setup", "call", "teardown"):
+            return
+        key = (report.nodeid, getattr(report, "worker_id", None))
+        self._unrecorded.setdefault(key, Execution()).add(report)
+        if report.when == "teardown":
+            self._ledger.warn("some tests ran outside pytest's usual loop, where they cannot be retried")
+            test = self._ids.new(report.nodeid, PurePosixPath(report.location[0]).name)
+            for attempt_report in self._unrecorded.pop(key).attempt_reports(report.location[0]):
+                self._ledger.call("record", test=test, **{**attempt_report, "options": {"attempts": 1}})
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if isinstance(excinfo.value, pytest.exit.Exception):
+            self._ledger.problem("setup", f"pytest.exit was called: {excinfo.value.msg}")
+
+    def pytest_internalerror(self, excrepr: object) -> None:
+        text = str(excrepr).strip()
+        self._ledger.problem("crash", "pytest had an internal error: " + text.rpartition("\n")[2], output=text)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        limit = session.config.getoption("maxfail")
+        if limit and session.testsfailed >= limit:
+            self._ledger.warn("-x or --maxfail stopped pytest; any tests after that are reported as not run")
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_xdist_setupnodes(self, specs: list[Any]) -> None:
+        for spec in specs:
+            if spec.popen:
+                spec.env.update(self._hooks.for_worker())
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_configure_node(self, node: Any) -> None:
+        # With --dist=each, every worker runs every test.
+        suffix = f" @{node.gateway.id}" if node.config.getoption("dist") == "each" else ""
+        node.workerinput[_WORKER_INPUT] = {"session": self._ledger.session_id, "suffix": suffix}
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any, error: object) -> None:
+        self.left_to_shards |= getattr(node, "workeroutput", {}).get(LEFT_TO_SHARDS, False)
+        if error:
+            # xdist may run the crashed test again elsewhere, where a pass would cover up the crash.
+            self._ledger.problem("crash", f"xdist's worker {node.gateway.id} crashed: {error}")

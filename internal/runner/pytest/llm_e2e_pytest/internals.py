@@ -13,8 +13,8 @@ from typing import Any
 import pytest
 
 
-class Start:
-    """An item as it was before its first execution."""
+class ItemSnapshot:
+    """An item's state before its first execution, so that each retry can start from the same state."""
 
     def __init__(self, item: pytest.Item) -> None:
         self._item: Any = item
@@ -54,7 +54,7 @@ def forget_failed_subtests(item: pytest.Item) -> None:
 
 @contextmanager
 def wider_scopes_kept(item: pytest.Item) -> Iterator[None]:
-    """Limit teardown to the item's own fixtures: only afterwards is it known whether it runs again."""
+    """Tear down only the item's own fixtures. Class, module and session fixtures stay, as a retry may need them."""
     state: Any = item.session._setupstate
     tear_down, process = state.teardown_exact, getpid()
 
@@ -88,8 +88,8 @@ def tear_down_wider_scopes(item: pytest.Item, nextitem: pytest.Item | None) -> p
         os.environ.pop("PYTEST_CURRENT_TEST", None)
 
 
-class HeldHooks:
-    """A node's hooks, with some of them replaced. Subtests report through these, as pytest itself does."""
+class HookProxy:
+    """A node's hooks, with some of them replaced. Both pytest and subtests send their reports through it."""
 
     def __init__(self, hooks: object, replacements: dict[str, object]) -> None:
         self._hooks = hooks
@@ -103,7 +103,7 @@ class HeldHooks:
 def hooks_replaced(session: pytest.Session, replacements: dict[str, object]) -> Iterator[None]:
     """Make `node.ihook` call the replacements instead of the hooks of those names."""
     real = session.gethookproxy
-    vars(session)["gethookproxy"] = lambda path: HeldHooks(real(path), replacements)
+    vars(session)["gethookproxy"] = lambda path: HookProxy(real(path), replacements)
     try:
         yield
     finally:

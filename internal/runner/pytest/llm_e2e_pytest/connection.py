@@ -18,11 +18,11 @@ def head_and_tail(text: str, limit: int = OUTPUT_LIMIT) -> str:
     return text if len(text) <= limit else f"{text[: limit // 2]}\n…\n{text[-limit // 2 :]}"
 
 
-class Link:
-    """One process's line to a launch. Once contact is lost, every reply is empty and grants nothing."""
+class Connection:
+    """One process's connection to a session. Once it is lost, every reply is empty, so nothing is retried."""
 
-    def __init__(self, address: str, launch: int | None = None) -> None:
-        """Open a new launch, or join the one given."""
+    def __init__(self, address: str, session_id: int | None = None) -> None:
+        """Open a new session, or join the one given."""
         self._why_lost = ""
         self._socket = socket.socket()
         self._replies = self._socket.makefile("rb")
@@ -34,8 +34,8 @@ class Link:
             self._socket.settimeout(None)
         except (OSError, ValueError) as error:
             self._lose(error)
-        reply = self.call("join" if launch else "open", token=token, runner="pytest", session=launch)
-        self.launch: int = reply.get("session", 0)
+        reply = self.call("join" if session_id else "open", token=token, runner="pytest", session=session_id)
+        self.session_id: int = reply.get("session", 0)
         self.sharded = bool(reply.get("settings", {}).get("sharded"))
 
     def call(self, op: str, **arguments: object) -> Message:
@@ -48,7 +48,7 @@ class Link:
         except (OSError, ValueError, TypeError) as error:
             reply = {"error": error}
         except BaseException as interruption:
-            # The next request would be handed this one's reply.
+            # Give up the connection: the reply is still unread, and the next request would take it for its own.
             self._lose(repr(interruption))
             raise
         if "error" in reply:
@@ -62,13 +62,13 @@ class Link:
         self.call("problem", problem=fields)
 
     def warn(self, warning: str) -> None:
-        """Record something that changes no verdict."""
+        """Record a warning, which does not affect the run's verdict."""
         self.call("warn", warning=warning)
 
     def _lose(self, reason: object) -> None:
         self._why_lost = str(reason) or repr(reason)
 
-    def hang_up(self) -> None:
+    def disconnect(self) -> None:
         """End the connection, and say so if it had been lost. Call it when no output is being captured."""
         self._replies.close()
         self._socket.close()

@@ -10,7 +10,7 @@ from traceback import walk_tb
 
 import pytest
 
-from .link import Message, head_and_tail
+from .connection import Message, head_and_tail
 
 _MESSAGE_LIMIT = 16 << 10
 _MOST_CAUSES = 16
@@ -30,7 +30,7 @@ _ORIGINS = {
 
 
 def describe(error: BaseException, phase: str) -> list[Message]:
-    """Describe each leaf of an exception that was raised in the given phase of a test."""
+    """Describe an exception from the given phase of a test. A group gives one entry for each of its members."""
     outer = _origin(error) or (None if phase == "call" else ("setup", phase))
     described = []
     for leaf in _leaves(error):
@@ -87,7 +87,7 @@ def _leaves(error: BaseException) -> Iterator[BaseException]:
 
 
 def _causes(errors: list[BaseException]) -> list[BaseException]:
-    """List what led to errors, nearest first. `raise ... from None` hides a cause but does not undo it."""
+    """List what led to errors, nearest first. That includes a cause hidden by `raise ... from None`."""
     found = list(errors)
     for error in found:
         for cause in (error.__cause__, error.__context__):
@@ -105,9 +105,10 @@ def _fields(error: BaseException) -> Message:
         "status": _status(error),
         "code": _code(error),
     }
-    origin, declared = _origin(error), _look(error, "llm_e2e_kind")
+    # Released clients set these two attributes on their exceptions, so the names stay.
+    origin, declared = _origin(error), _lookup(error, "llm_e2e_kind")
     if isinstance(declared, str) and not (origin and declared == "assertion"):
-        fields.update(kind=declared, rule=str(_look(error, "llm_e2e_rule") or ""))
+        fields.update(kind=declared, rule=str(_lookup(error, "llm_e2e_rule") or ""))
     elif origin:
         fields.update(kind=origin[0], rule=origin[1], assertion=False)
     return fields
@@ -127,7 +128,7 @@ def _is_assertion(error: BaseException) -> bool:
 
 def _message(error: BaseException) -> str:
     if _is_doctest_failure(error):
-        return f"expected {_look(error, 'example', 'want')!r}, got {_look(error, 'got')!r}"
+        return f"expected {_lookup(error, 'example', 'want')!r}, got {_lookup(error, 'got')!r}"
     try:
         message = str(error)
     except Exception:
@@ -139,7 +140,7 @@ def _message(error: BaseException) -> str:
     return message
 
 
-def _look(value: object, *path: str) -> object:
+def _lookup(value: object, *path: str) -> object:
     """Follow attributes or keys, or return None. Another library's property may raise anything."""
     try:
         for step in path:
@@ -151,7 +152,7 @@ def _look(value: object, *path: str) -> object:
 
 def _status(error: BaseException) -> int:
     for path in ("status_code", "status", "response.status_code", "response.ResponseMetadata.HTTPStatusCode", "code"):
-        status = _look(error, *path.split("."))
+        status = _lookup(error, *path.split("."))
         if isinstance(status, int) and 100 <= status < 600 and not isinstance(error, SystemExit):
             return int(status)
     return 0
@@ -162,7 +163,7 @@ def _code(error: BaseException) -> str:
     if isinstance(error, OSError) and type(error).__module__ == "builtins" and isinstance(error.errno, int):
         return errno.errorcode.get(error.errno, "")
     for path in ("code", "body.error.code", "body.error.type", "response.Error.Code"):
-        code = _look(error, *path.split("."))
+        code = _lookup(error, *path.split("."))
         if isinstance(code, str) and code:
             return code[:200]
     return ""

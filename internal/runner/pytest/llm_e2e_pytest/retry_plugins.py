@@ -1,23 +1,26 @@
-"""Takes over from plugins that retry tests themselves, so that retries never stack."""
+"""Turns off other retry plugins, so that their retries do not multiply ours."""
 
 from __future__ import annotations
 
 import pytest
 
-from .link import Message
+from .connection import Message
 
 _MODULES = ("pytest_rerunfailures", "flaky.flaky_pytest_plugin", "pytest_retry.retry_plugin")
 
 
-def dismiss(config: pytest.Config) -> None:
-    """Unregister them. Call it once they are configured, so that their flags and markers stay valid."""
+def unregister(config: pytest.Config) -> None:
+    """Unregister those plugins. Call it once they are configured, so that their flags and markers stay valid."""
     for plugin in config.pluginmanager.get_plugins():
         if getattr(plugin, "__name__", None) in _MODULES:
             config.pluginmanager.unregister(plugin)
 
 
-def wishes(item: pytest.Item) -> Message:
-    """Carry over a marker that opts a test out, or asks for several passes. Others never outrank max-attempts."""
+def options_of(item: pytest.Item) -> Message:
+    """Translate those plugins' markers into the test's options.
+
+    Only a marker that turns retries off or asks for several passes counts. For any other, max-attempts applies.
+    """
     marker = item.get_closest_marker("flaky")
     options = marker.kwargs if marker else {}
     owners = (getattr(item, "_obj", None), getattr(item, "cls", None))

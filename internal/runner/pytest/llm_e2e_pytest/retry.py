@@ -1,4 +1,4 @@
-"""All the executions of one test, of which pytest gets to see one."""
+"""Runs one test until the ledger gives it a status, and shows pytest only one of its executions."""
 
 from __future__ import annotations
 
@@ -9,94 +9,98 @@ from time import sleep
 
 import pytest
 
-from . import raised, rewind
+from . import exception, internals
+from .connection import Connection, Message
 from .environment import ATTEMPT
 from .execution import Execution
-from .link import Link, Message
 
-# Set on the reports of tests that have been filed. It travels from xdist's workers with them.
-FILED = "llm_e2e_filed"
+# Set on the reports of tests that have been recorded. xdist copies it to the main process with the report.
+RECORDED = "llm_e2e_recorded"
 
 _OUTCOME_OF_STATUS = {"passed": "passed", "flaky": "passed", "skipped": "skipped"}
 
 
-class Trial:
-    """Holds back a test's reports until the ledger has settled it.
+class RetryLoop:
+    """Holds back a test's reports until the ledger decides that it is not to run again.
 
     Terminal, JUnit, --maxfail and the exit status all follow the reports, so none of them
     learns of an attempt that was retried.
     """
 
     def __init__(
-        self, link: Link, test: Message, item: pytest.Item, nextitem: pytest.Item | None, wishes: Message
+        self, ledger: Connection, test: Message, item: pytest.Item, nextitem: pytest.Item | None, options: Message
     ) -> None:
         self.item = item
         self.execution = Execution()
-        self._link, self._test, self._nextitem, self._wishes = link, test, nextitem, wishes
+        self._ledger, self._test, self._nextitem, self._options = ledger, test, nextitem, options
         self._hooks = item.ihook
-        self._start = rewind.Start(item)
-        self._grant: Message = {}
+        self._snapshot = internals.ItemSnapshot(item)
+        self._decision: Message = {}
         self._attempts = 0
-        self._is_filed = False
+        self._is_recorded = False
         self._latest: dict[str, Execution] = {}
 
     @contextmanager
     def executing(self) -> Iterator[None]:
         """Surround one run of pytest's protocol for the item."""
         if self._attempts:
-            sleep(self._grant.get("wait_seconds", 0))
-            self._start.restore()
-            self.execution, self._is_filed = Execution(self._grant.get("at_once", 1), self.execution), False
-        self._link.call("begin", test=self._test)
+            sleep(self._decision.get("wait_seconds", 0))
+            self._snapshot.restore()
+            self.execution, self._is_recorded = Execution(self._decision.get("at_once", 1), self.execution), False
+        self._ledger.call("begin", test=self._test)
         os.environ[ATTEMPT] = str(self._attempts + 1)
-        self.execution.sheet.wishes.update(self._wishes)
-        held: dict[str, object] = {
+        self.execution.notes.options.update(self._options)
+        replacements: dict[str, object] = {
             "pytest_runtest_logstart": self._log_start,
             "pytest_runtest_logreport": self._log_report,
             "pytest_runtest_logfinish": self._log_finish,
         }
-        with self.execution.sheet, rewind.hooks_replaced(self.item.session, held), rewind.wider_scopes_kept(self.item):
+        with (
+            self.execution.notes,
+            internals.hooks_replaced(self.item.session, replacements),
+            internals.wider_scopes_kept(self.item),
+        ):
             yield
-            if not self._is_filed and self.execution.reports:
-                self._file()
+            if not self._is_recorded and self.execution.reports:
+                self._record()
 
     @property
-    def again(self) -> bool:
-        """Whether the ledger has asked for another execution."""
-        return self._is_filed and bool(self._grant.get("again"))
+    def due(self) -> bool:
+        """Whether the ledger has decided that the test is to run again."""
+        return self._is_recorded and bool(self._decision.get("again"))
 
     def _log_start(self, **arguments: object) -> None:
         if not self._attempts:
             self._hooks.pytest_runtest_logstart(**arguments)
 
     def _log_finish(self, **arguments: object) -> None:
-        if not self.again:
+        if not self.due:
             self._hooks.pytest_runtest_logfinish(**arguments)
 
     def _log_report(self, report: pytest.TestReport) -> None:
-        if self._is_filed:
+        if self._is_recorded:
             # Some plugin runs the test more than once. What it reports still counts in the exit status.
             self._show(report)
             return
         self.execution.add(report)
         if report.when == "teardown":
-            self._file()
+            self._record()
 
-    def _file(self) -> None:
-        self._is_filed = True
-        for filing in self.execution.filings(str(self.item.path)):
-            if "raised" in filing:
-                filing.update(reproduce=["pytest", self._argument()], directory=str(self._directory()))
-            self._grant = self._link.call("record", test=self._test, **filing)
+    def _record(self) -> None:
+        self._is_recorded = True
+        for attempt_report in self.execution.attempt_reports(str(self.item.path)):
+            if "raised" in attempt_report:
+                attempt_report.update(reproduce=["pytest", self._test_argument()], directory=str(self._directory()))
+            self._decision = self._ledger.call("record", test=self._test, **attempt_report)
             self._attempts += 1
         self._latest[self.execution.outcome] = self.execution
-        if not self.again:
+        if not self.due:
             self._conclude()
 
     def _directory(self) -> os.PathLike[str]:
         return self.item.config.invocation_params.dir
 
-    def _argument(self) -> str:
+    def _test_argument(self) -> str:
         try:
             path = os.path.relpath(self.item.path, self._directory())
         except ValueError:
@@ -105,13 +109,13 @@ class Trial:
         return path.replace(os.sep, "/") + separator + name
 
     def _conclude(self) -> None:
-        status = self._grant.get("status")
+        status = self._decision.get("status")
         outcome = _OUTCOME_OF_STATUS.get(status, "failed") if status else self.execution.outcome
         shown = self._latest.get(outcome, self.execution)
         if shown is not self.execution:
-            rewind.forget_failed_subtests(self.item)
+            internals.forget_failed_subtests(self.item)
         if outcome not in (shown.outcome, "skipped"):
-            shown.overrule(outcome)
+            shown.override_outcome(outcome)
         teardown = shown.reports.pop() if shown.reports[-1].when == "teardown" else None
         for report in shown.reports:
             self._show(report)
@@ -120,10 +124,10 @@ class Trial:
             self._show(teardown)
 
     def _finish_wider_scopes(self, teardown: pytest.TestReport | None) -> pytest.TestReport | None:
-        """Return the teardown report to show, which is a new one if a wider fixture broke."""
+        """Return the teardown report to show, which is a new one if a class, module or session fixture broke."""
         session, known = self.item.session, len(self.item._report_sections)
         stopping = session.shouldfail or session.shouldstop
-        call = rewind.tear_down_wider_scopes(self.item, None if stopping else self._nextitem)
+        call = internals.tear_down_wider_scopes(self.item, None if stopping else self._nextitem)
         if call is None:
             return teardown
         if call.excinfo is None:
@@ -134,9 +138,9 @@ class Trial:
             return teardown
         report: pytest.TestReport = self._hooks.pytest_runtest_makereport(item=self.item, call=call)
         if report.failed:
-            first = raised.describe(call.excinfo.value, "teardown")[0]
+            first = exception.describe(call.excinfo.value, "teardown")[0]
             message = f"a shared fixture's teardown, after {self._test['name']}, raised {first['classes'][0]}"
-            self._link.problem(
+            self._ledger.problem(
                 "setup", f"{message}: {first['message']}", suite=self._test["suite"], output=report.longreprtext
             )
         if teardown and teardown.failed:
@@ -145,5 +149,5 @@ class Trial:
         return report
 
     def _show(self, report: pytest.TestReport) -> None:
-        setattr(report, FILED, True)
+        setattr(report, RECORDED, True)
         self._hooks.pytest_runtest_logreport(report=report)
