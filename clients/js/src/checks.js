@@ -9,11 +9,13 @@ const { failure, report } = require("./report.js");
 /** @typedef {import("./index.js").Finding} Finding */
 
 const howToInstall =
-  "install it with `go install github.com/org/llm-e2e-action/cmd/llm-e2e@latest`, then put it on PATH or name it in LLM_E2E_BIN";
+  "install it with `go install github.com/org/llm-e2e-action/cmd/llm-e2e@latest`, " +
+  "then put it on PATH or name it in LLM_E2E_BIN";
 const listChecks = ["contains_any", "contains_all", "not_contains", "not_error"];
 
 /**
- * It blocks rather than returns a promise, so that a forgotten await cannot pass a test.
+ * Throws unless every check passes. It blocks rather than returning a promise, so that a forgotten
+ * await cannot make a test pass.
  * @param {string | null | undefined} answer
  * @param {...Check} checks
  */
@@ -45,11 +47,14 @@ const summary = ({ name, reason }) => `${name}: ${reason}`;
 function evaluate(answer, checks, required) {
   // The SDKs give null for a reply with no text.
   const text = answer ?? "";
-  if (typeof text !== "string") throw new TypeError(`the answer is of type ${typeof text}; await it if need be, and pass its text`);
+  if (typeof text !== "string") {
+    throw new TypeError(`the answer is of type ${typeof text}; await it if need be, and pass its text`);
+  }
   const findings = run(text, checks.flatMap(specs));
-  const taken = report({ answer: text, checks: findings.map(({ name, passed, reason }) => ({ name, passed, required, reason })) });
+  const results = findings.map(({ name, passed, reason }) => ({ name, passed, required, reason }));
+  const recorded = report({ answer: text, checks: results });
   for (const finding of findings) {
-    if (!taken && !required && !finding.passed) console.warn(`llm-e2e: warning: ${summary(finding)}`);
+    if (!recorded && !required && !finding.passed) console.warn(`llm-e2e: warning: ${summary(finding)}`);
   }
   return findings;
 }
@@ -61,7 +66,9 @@ function evaluate(answer, checks, required) {
 function specs(check) {
   if (typeof check === "string") return [check];
   const entries = Array.isArray(check) ? [] : Object.entries(check ?? {});
-  if (entries.length === 0) throw new TypeError(`${String(check)} is not a check; use a name, or an object such as { min_length: 40 }`);
+  if (entries.length === 0) {
+    throw new TypeError(`${String(check)} is not a check; use a name, or an object such as { min_length: 40 }`);
+  }
   return entries.map(([name, value]) => (value === true ? name : `${name}=${argument(name, value)}`));
 }
 
@@ -76,7 +83,7 @@ function argument(name, value) {
     return (flags && `(?${flags})`) + value.source;
   }
   if (typeof value !== "string") return JSON.stringify(types.isSet(value) ? [...value] : value);
-  // A lone phrase is one phrase, whatever commas it has.
+  // Send a string as a list of one phrase, so that the command does not split it at its commas.
   return listChecks.includes(name) ? JSON.stringify([value]) : value;
 }
 
@@ -87,16 +94,20 @@ function argument(name, value) {
  */
 function run(text, checks) {
   const binary = process.env.LLM_E2E_BIN || "llm-e2e";
-  const { error, status, stdout, stderr } = spawnSync(binary, ["check", "--jsonl", ...checks.map((check) => `--check=${check}`)], {
+  const args = ["check", "--jsonl", ...checks.map((check) => `--check=${check}`)];
+  const { error, status, stdout, stderr } = spawnSync(binary, args, {
     input: `${JSON.stringify({ id: "answer", text })}\n`,
     encoding: "utf8",
     // jest gives its tests a copy of the environment, which a child would not inherit.
     env: process.env,
   });
-  if (error && status === null) throw failure("setup", "check", `could not run ${binary} (${error.message}); ${howToInstall}`);
+  if (error && status === null) {
+    throw failure("setup", "check", `could not run ${binary} (${error.message}); ${howToInstall}`);
+  }
   const findings = parse(stdout);
   if (findings.length === 0 || (status === 0) !== findings.every(({ passed }) => passed)) {
-    throw failure("setup", "check", `the checks gave no verdict: ${stderr.trim() || `${binary} exited with status ${status}`}`);
+    const reason = stderr.trim() || `${binary} exited with status ${status}`;
+    throw failure("setup", "check", `the checks gave no verdict: ${reason}`);
   }
   return findings;
 }

@@ -9,7 +9,7 @@
  */
 export type Check = string | Record<string, true | string | number | object>;
 
-/** What one check made of an answer. */
+/** The result of one check on an answer. */
 export interface Finding {
   name: string;
   passed: boolean;
@@ -48,7 +48,7 @@ export interface RequestStats {
 export interface RequesterOptions {
   /** The most calls for one request, the first included. By default LLM_RETRY_ATTEMPTS, or else 3. */
   maxCalls?: number;
-  /** Is told of each retry. By default `console.warn`. */
+  /** Called with a message before each retry. By default `console.warn`. */
   log?: (line: string) => void;
 }
 

@@ -13,7 +13,9 @@ function attempts(count) {
   if (!Number.isInteger(count) || count < 1 || count > mostAttempts) {
     throw new RangeError(`attempts is ${count}; use a whole number from 1 to ${mostAttempts}`);
   }
-  if (report({ attempts: count }) === false) throw new Error("attempts was called outside a test; call it in the test or in beforeEach");
+  if (report({ attempts: count }) === false) {
+    throw new Error("attempts was called outside a test; call it in the test or in beforeEach");
+  }
 }
 
 /**

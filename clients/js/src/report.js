@@ -1,11 +1,12 @@
-// All that the client and `llm-e2e run` know of each other: one function on
-// `process`, and one property on an error. They are released apart, so neither may change.
+// The whole interface between this client and the hook of `llm-e2e run`: one function on
+// `process`, and one property on an error. The two are released separately and any two
+// versions must work together, so these names and the keys of the facts never change.
 "use strict";
 
 /**
- * Adds to the running attempt's record.
+ * Adds facts to the running attempt.
  * @param {object} facts
- * @returns {boolean | undefined} whether a test took them; nothing without `llm-e2e run`
+ * @returns {boolean | undefined} false outside a test, and undefined without `llm-e2e run`
  */
 function report(facts) {
   return Reflect.get(process, Symbol.for("llm-e2e.report"))?.(facts);

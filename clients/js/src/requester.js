@@ -38,7 +38,8 @@ class Requester {
         successful = 1;
         return reply;
       }
-      throw failure("server", "empty_reply", `no response after ${limit} ${limit === 1 ? "call" : "calls"}: the model's reply was empty`);
+      const tried = `${limit} ${limit === 1 ? "call" : "calls"}`;
+      throw failure("server", "empty_reply", `no response after ${tried}: the model's reply was empty`);
     } finally {
       this.#record({ successful, failed: calls - successful, seconds: (performance.now() - start) / 1000 });
     }
@@ -63,12 +64,14 @@ class Requester {
     const [name, value] = maxCalls === undefined
       ? ["LLM_RETRY_ATTEMPTS", process.env.LLM_RETRY_ATTEMPTS?.trim() || defaultCalls]
       : ["maxCalls", maxCalls];
-    if (!/^0*[1-9]\d*$/.test(String(value))) throw failure("setup", "misuse", `${name} is ${JSON.stringify(value)}; use a whole number from 1`);
+    if (!/^0*[1-9]\d*$/.test(String(value))) {
+      throw failure("setup", "misuse", `${name} is ${JSON.stringify(value)}; use a whole number from 1`);
+    }
     return Number(value);
   }
 
   /**
-   * Tells the test of this one request, never of the totals, which other tests add to.
+   * Adds a request to the totals. The running attempt gets only this request, since tests may share a Requester.
    * @param {{successful: number, failed: number, seconds: number}} request
    */
   #record(request) {

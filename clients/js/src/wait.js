@@ -5,10 +5,11 @@
 const { clearTimeout, setTimeout } = require("node:timers");
 const { failure } = require("./report.js");
 
-/** What the words of a phase's name say about it. The first match decides, as in the Go library. */
+/** The first row that matches a word of a phase's name gives its state, as in the Go library. */
 const states = /** @type {const} */ ([
   ["pending", /\b(not|non|no|never|un|retrying)\b/],
-  ["failed", /\b(fail(ed|ure)?|error(s|ed)?|cancell?ed|aborted|terminated|killed|crashed|expired|timeout|timed(out)?|rejected|incomplete|unsuccessful)\b/],
+  ["failed", /\b(fail(ed|ure)?|error(s|ed)?|cancell?ed|aborted|terminated|killed|crashed)\b/],
+  ["failed", /\b(expired|timeout|timed(out)?|rejected|incomplete|unsuccessful)\b/],
   ["pending", /\b(partial(ly)?|pending|a?waiting|running)\b/],
   ["completed", /\b(completed?|succeeded|success(ful)?|done|finished)\b/],
 ]);
@@ -28,8 +29,11 @@ function stateOf(phase) {
  * @param {import("./index.js").WaitOptions<Execution>} [options]
  * @returns {Promise<Execution>}
  */
-async function waitForPhase(poll, want, { phase = (execution) => execution, failed = [], interval = 500, timeout = 60_000 } = {}) {
-  if (!(interval > 0 && timeout > 0)) throw new RangeError(`the interval is ${interval} and the timeout ${timeout}; both must be above zero`);
+async function waitForPhase(poll, want, options = {}) {
+  const { phase = (execution) => execution, failed = [], interval = 500, timeout = 60_000 } = options;
+  if (!(interval > 0 && timeout > 0)) {
+    throw new RangeError(`the interval is ${interval} and the timeout ${timeout}; both must be above zero`);
+  }
   const goal = `waiting for phase "${String(want)}"`;
   const deadline = timer(timeout);
   let where = "no poll was answered";
@@ -41,7 +45,8 @@ async function waitForPhase(poll, want, { phase = (execution) => execution, fail
       if (current === want) return execution;
       const state = failed.includes(current) ? "failed" : stateOf(current);
       if (state !== "pending") {
-        throw failure(state === "failed" ? "server" : "assertion", "wait", `${goal}: the execution ended in phase "${String(current)}"`);
+        const kind = state === "failed" ? "server" : "assertion";
+        throw failure(kind, "wait", `${goal}: the execution ended in phase "${String(current)}"`);
       }
       where = `stuck in phase "${String(current)}"`;
       const pause = timer(interval);

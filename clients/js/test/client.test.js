@@ -15,7 +15,8 @@ const inTurn = (...values) => async () => {
 function requester(options) {
   const logged = [];
   const made = new llm.Requester({ log: (line) => logged.push(line), ...options });
-  return { send: (call) => made.send(call), stats: () => made.stats(), counts: () => [made.stats().successful, made.stats().failed, logged.length] };
+  const counts = () => [made.stats().successful, made.stats().failed, logged.length];
+  return { send: (call) => made.send(call), stats: () => made.stats(), counts };
 }
 
 test("checks take lists, lone phrases, patterns and schemas", () => {

@@ -1,4 +1,4 @@
-// One execution of a test, and the channel over which a client reports on it.
+// One attempt of a test, and the function by which the client (clients/js) adds checks and figures to it.
 "use strict";
 
 const { AsyncLocalStorage } = require("node:async_hooks");
@@ -10,7 +10,7 @@ const clock = process.hrtime.bigint;
 const current = new AsyncLocalStorage();
 
 /**
- * What a client may say. Clients are released apart from the hook, so fields are only ever added.
+ * What a client may send. A released client must work under a later binary, so no field is ever renamed or removed.
  * @typedef {object} Report
  * @property {number} [attempts]
  * @property {{name: string, passed: boolean, required: boolean, reason?: string}[]} [checks]
@@ -23,9 +23,9 @@ class Attempt {
   #start = clock();
   /** Set when the attempt has ended. @type {number | undefined} */
   seconds;
-  /** @type {number | undefined} */
-  wishedAttempts;
-  /** Undoes its effects on the framework's snapshots, in order. @type {(() => void)[]} */
+  /** The test's own limit, which replaces max-attempts. @type {number | undefined} */
+  maxAttempts;
+  /** Functions that undo the attempt's changes to jest's snapshots, oldest first. @type {(() => void)[]} */
   undo = [];
   observed = {
     /** @type {NonNullable<Report["checks"]>} */
@@ -37,7 +37,7 @@ class Attempt {
   };
 
   /**
-   * @param {object} test the framework's own record of it
+   * @param {object} test the framework's object for the test
    * @param {number} number from 1
    */
   constructor(test, number) {
@@ -46,7 +46,7 @@ class Attempt {
   }
 
   /**
-   * Calls action so that all it starts belongs to this attempt, whatever runs beside it.
+   * Calls action so that all the asynchronous work it starts belongs to this attempt, even among concurrent tests.
    * @template T
    * @param {() => T} action
    */
@@ -61,7 +61,7 @@ class Attempt {
   /** @param {Report} report */
   take({ attempts, checks = [], answer, tokens, request }) {
     const { observed } = this;
-    this.wishedAttempts = attempts ?? this.wishedAttempts;
+    this.maxAttempts = attempts ?? this.maxAttempts;
     observed.checks.push(...checks);
     if (answer !== undefined && answer !== observed.answers.at(-1)) observed.answers.push(answer);
     observed.tokens.input += tokens?.input ?? 0;
@@ -80,7 +80,8 @@ class Attempt {
 const currentAttempt = () => current.getStore();
 
 /**
- * Opens the clients' channel: a function that says whether a test took the report.
+ * Installs the function that clients call, which returns false outside a test.
+ * Released clients find it by the symbol "llm-e2e.report", so that name never changes.
  * @param {object} testProcess `process`, as the tests see it
  */
 function listenToClients(testProcess) {

@@ -1,6 +1,6 @@
 // The client of internal/ledger/wire. Calls block, so they work in an exit handler and
-// before a crash. The socket lives in a thread of its own, where no fake timer
-// or mock reaches it.
+// before a crash. The socket lives in a thread of its own, out of reach of the
+// tests' fake timers and mocks.
 "use strict";
 
 const { writeSync } = require("node:fs");
@@ -8,7 +8,7 @@ const path = require("node:path");
 const { MessageChannel, Worker, receiveMessageOnPort } = require("node:worker_threads");
 
 /** The ledger answers at once, so this only bounds the wait for one that hangs. */
-const patienceMilliseconds = 60_000;
+const timeoutMilliseconds = 60_000;
 const { stringify } = JSON;
 
 /**
@@ -26,7 +26,7 @@ const { stringify } = JSON;
 class Connection {
   lost = false;
   #address;
-  #greeting;
+  #handshake;
   #answered = new Int32Array(new SharedArrayBuffer(4));
   /** @type {import("node:worker_threads").MessagePort | undefined} */
   #port;
@@ -34,29 +34,30 @@ class Connection {
   /**
    * Nothing is opened before the first call.
    * @param {string} address TOKEN@HOST:PORT
-   * @param {object} greeting the request that opens or joins a launch
+   * @param {object} handshake the request that opens or joins a session
    */
-  constructor(address, greeting) {
+  constructor(address, handshake) {
     const [token, host] = address.split("@");
     this.#address = host;
-    this.#greeting = { ...greeting, token };
+    this.#handshake = { ...handshake, token };
   }
 
   /**
-   * @param {object} [request] without one, the greeting's reply is returned
+   * @param {object} [request] without one, the handshake's reply is returned
    * @returns {Reply | undefined} nothing, once contact is lost
    */
   call(request) {
-    const greeted = this.#port ? undefined : this.#connect();
-    return request ? this.#exchange(request) : greeted;
+    const firstReply = this.#port ? undefined : this.#connect();
+    return request ? this.#exchange(request) : firstReply;
   }
 
   #connect() {
     const { port1, port2 } = new MessageChannel();
     this.#port = port1;
     const workerData = { address: this.#address, port: port2, answered: this.#answered };
-    new Worker(path.join(__dirname, "socket.cjs"), { workerData, transferList: [port2], env: {}, execArgv: [] }).unref();
-    return this.#exchange(this.#greeting);
+    const options = { workerData, transferList: [port2], env: {}, execArgv: [] };
+    new Worker(path.join(__dirname, "socket.cjs"), options).unref();
+    return this.#exchange(this.#handshake);
   }
 
   /**
@@ -67,7 +68,7 @@ class Connection {
     if (this.lost || !this.#port) return undefined;
     Atomics.store(this.#answered, 0, 0);
     this.#port.postMessage(stringify(request));
-    Atomics.wait(this.#answered, 0, 0, patienceMilliseconds);
+    Atomics.wait(this.#answered, 0, 0, timeoutMilliseconds);
     /** @type {Reply} */
     const reply = receiveMessageOnPort(this.#port)?.message ?? { error: "it does not answer" };
     if (!reply.error) return reply;

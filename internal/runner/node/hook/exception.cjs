@@ -27,6 +27,13 @@ const mostMembers = 20;
 const longestOperand = 200;
 const assertionClasses = ["AssertionError", "JestAssertionError", "JestExtendError"];
 
+// Messages of matchers that quote an error which they caught. The groups are its name and its message.
+const jestRejected =
+  /^expect\(received\)\.resolves\..*\n\nReceived promise rejected instead of resolved\nRejected to value: (?:\[(\w+): )?([^]*?)\]?$/;
+const jestThrew =
+  /^expect\(received\)\.(?:resolves\.)?not\.toThrow\w*\(\)\n\nError name: +"(\w+)"\nError message: +"(.*)"/;
+const vitestThrew = /^expected .* to not throw an error but '(\w+): (.*)' was thrown$/;
+
 /**
  * @param {any} thrown
  * @param {number} [depth]
@@ -40,29 +47,29 @@ function failures(thrown, depth = 0) {
     const stack = typeof thrown?.stack === "string" ? plain(thrown.stack) : "";
     return [{ exception, stack: stack.includes(exception.message) ? stack : `${exception.message}\n${stack}` }];
   } catch {
-    return [stated("unknown", "exception", "the test threw a value that cannot be read")];
+    return [failureOf("unknown", "exception", "the test threw a value that cannot be read")];
   }
 }
 
 /**
- * A failure whose kind the runner knows.
+ * Makes a failure that has no exception behind it, from a cause (kind and rule) that the hook already knows.
  * @param {string} kind
  * @param {string} rule
  * @param {string} message
  * @returns {Failure}
  */
-function stated(kind, rule, message) {
+function failureOf(kind, rule, message) {
   return { exception: { classes: [], message, kind, rule }, stack: message };
 }
 
 /**
- * Gives a failure the kind that follows from where it happened, unless it has another than assertion.
+ * Gives a failure the cause that follows from where it happened, such as a hook. A declared system error keeps its own.
  * @param {Failure} failure
  * @param {string} kind
  * @param {string} rule
  * @returns {Failure}
  */
-function decided(failure, kind, rule) {
+function withCause(failure, kind, rule) {
   const known = failure.exception.kind && failure.exception.kind !== "assertion";
   return known ? failure : { ...failure, exception: { ...failure.exception, kind, rule } };
 }
@@ -74,7 +81,7 @@ function decided(failure, kind, rule) {
 function membersOf(thrown) {
   const members = classesOf(thrown).includes("AggregateError") ? thrown.errors : undefined;
   if (!Array.isArray(members)) return [];
-  // Past the limit, only what is no assertion can change the verdict.
+  // Past the limit, keep only errors that are not assertions, because they can forbid a retry.
   const rest = members.slice(mostMembers).filter((member) => !isAssertion(member));
   return [...members.slice(0, mostMembers), ...rest.slice(0, mostMembers)];
 }
@@ -109,7 +116,7 @@ function describe(thrown, depth) {
   const [first] = exception.causes ?? [];
   // The promise of `expect(promise).resolves` threw before anything was compared.
   if (first && exception.assertion && /^promise rejected |^expect\(received\)\.resolves\./.test(message)) return first;
-  // vitest 4 says that expect.poll ran out in the cause.
+  // When expect.poll times out, vitest 4 says so only in the error's `cause`.
   return first?.rule === "poll" ? { ...exception, kind: first.kind, rule: first.rule } : exception;
 }
 
@@ -123,7 +130,7 @@ function classesOf(thrown) {
     if (Object.hasOwn(from, "constructor")) names.push(from.constructor?.name);
   }
   const classes = names.filter((name) => name && typeof name === "string" && name !== "Object");
-  // A DOMException, and an error that was only given a name, say more in that than in their class.
+  // The name goes first: for a DOMException, or a plain Error that was given a name, it says more than the class.
   const name = thrown?.name;
   return typeof name === "string" && name && !classes.includes(name) ? [name, ...classes] : classes;
 }
@@ -142,22 +149,21 @@ function isAssertion(thrown) {
  */
 function quotedCause(thrown, message) {
   if (!isAssertion(thrown)) return undefined;
-  const [, name, text] =
-    /^expect\(received\)\.resolves\..*\n\nReceived promise rejected instead of resolved\nRejected to value: (?:\[(\w+): )?([^]*?)\]?$/.exec(message) ??
-    /^expect\(received\)\.(?:resolves\.)?not\.toThrow\w*\(\)\n\nError name: +"(\w+)"\nError message: +"(.*)"/.exec(message) ??
-    /^expected .* to not throw an error but '(\w+): (.*)' was thrown$/.exec(message) ?? [];
+  const [, name, text] = jestRejected.exec(message) ?? jestThrew.exec(message) ?? vitestThrew.exec(message) ?? [];
   return text === undefined ? undefined : { name, message: text };
 }
 
 /** @param {string} message */
 function frameworkKind(message) {
-  if (/^((Test|Hook) timed out in \d+ms|Exceeded timeout of .* for a (test|hook))/.test(message)) return { kind: "timeout", rule: "test_timeout" };
+  if (/^((Test|Hook) timed out in \d+ms|Exceeded timeout of .* for a (test|hook))/.test(message)) {
+    return { kind: "timeout", rule: "test_timeout" };
+  }
   if (/^Matcher did not succeed in (time|\d+ms)/.test(message)) return { kind: "timeout", rule: "poll" };
   if (/^process\.exit unexpectedly called with /.test(message)) return { kind: "crash", rule: "process_exit" };
   return {};
 }
 
-/** @param {any} declared what a client put on its error */
+/** @param {any} declared an error's `llmE2E` property. Released clients set it, so its name never changes. */
 function declaredKind(declared) {
   if (typeof declared?.kind !== "string") return {};
   return { kind: declared.kind, rule: String(declared.rule), assertion: declared.kind === "assertion" };
@@ -183,4 +189,4 @@ function lineOf(failure, file) {
   return undefined;
 }
 
-module.exports = { decided, failures, lineOf, stated };
+module.exports = { withCause, failures, lineOf, failureOf };

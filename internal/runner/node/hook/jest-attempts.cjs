@@ -2,9 +2,9 @@
 "use strict";
 
 const { currentAttempt } = require("./attempt.cjs");
-const { decided, failures, stated } = require("./exception.cjs");
+const { withCause, failures, failureOf } = require("./exception.cjs");
 const { recordSnapshots } = require("./jest-snapshots.cjs");
-const { isGreen, isRed } = require("./plan.cjs");
+const { isPassing, isFailing } = require("./plan.cjs");
 
 /** @typedef {import("./attempt.cjs").Attempt} Attempt */
 /** @typedef {import("./exception.cjs").Failure} Failure */
@@ -21,16 +21,19 @@ const { isGreen, isRed } = require("./plan.cjs");
 class Attempts {
   #plan;
   #inner;
-  /** Concurrent tests that were started early, and their real bodies. @type {Map<object, {attempt?: Attempt, body: Function}>} */
+  /**
+   * Concurrent tests that jest starts before their turn, and their original bodies.
+   * @type {Map<object, {attempt?: Attempt, body: Function}>}
+   */
   #early = new Map();
   /** For each uncaught error, the attempt whose code threw it. @type {Map<unknown, Attempt | undefined>} */
   #uncaught = new Map();
-  /** For each failure that expect held back, the attempt that caused it. @type {Map<unknown, Attempt | undefined>} */
-  #heldBack = new Map();
+  /** For each of expect's suppressedErrors, the attempt that caused it. @type {Map<unknown, Attempt | undefined>} */
+  #suppressed = new Map();
   /** @type {any[]} */
-  #green = [];
+  #passed = [];
   /** Whether a body that started early may have run since the last test ended. */
-  #crowded = false;
+  #mayOverlap = false;
 
   /**
    * @param {import("./plan.cjs").Plan} plan
@@ -40,12 +43,12 @@ class Attempts {
   constructor(plan, inner, tests) {
     this.#plan = plan;
     this.#inner = inner;
-    recordSnapshots(inner.expect.getState().snapshotState, () => this.#watchHeldBack());
+    recordSnapshots(inner.expect.getState().snapshotState, () => this.#watchSuppressed());
     inner.circus.addEventHandler((/** @type {any} */ event) => {
       if (event.name === "error") this.#uncaught.set(event.error, currentAttempt());
     });
     for (const test of tests) {
-      if (inner.startsEarly && test.concurrent && plan.owes(test)) this.#followEarlyStart(test);
+      if (inner.startsEarly && test.concurrent && plan.isDue(test)) this.#followEarlyStart(test);
     }
   }
 
@@ -53,50 +56,52 @@ class Attempts {
    * @param {any} test
    * @param {boolean} parentSkipped
    */
-  async settle(test, parentSkipped) {
+  async runWithRetries(test, parentSkipped) {
     const { runTest, circus } = this.#inner;
     const early = this.#early.get(test);
     const first = early?.attempt ?? this.#plan.begin(test);
-    // A failed beforeAll left these, and it does not run again.
+    // These errors come from a failed beforeAll. A retry would not run that again, so the test gets one attempt.
     const inherited = [...test.errors];
-    if (inherited.length > 0) first.wishedAttempts = 1;
+    if (inherited.length > 0) first.maxAttempts = 1;
     let last = first;
     let lastErrors = inherited;
 
-    const status = await this.#plan.settle(first, async (attempt) => {
+    const status = await this.#plan.runWithRetries(first, async (attempt) => {
       if (attempt !== first) {
         undoSnapshots(last);
         if (early) test.fn = early.body;
         await circus.dispatch({ name: "test_retry", test });
       }
       last = attempt;
-      // jest swaps this list for a formatted one as the test ends, and then adds what expect held back.
+      // jest swaps this list for a formatted one as the test ends, and then adds expect's suppressedErrors.
       const thrown = (test.errors = [...inherited]);
       await runTest(test, parentSkipped);
       if (test.errors.length > 0) lastErrors = test.errors;
+      const unthrown = test.errors.slice(thrown.length);
       const found = [
         ...thrown.flatMap((entry) => this.#thrownFailures(entry, attempt)),
-        ...test.errors.slice(thrown.length).flatMap((/** @type {any} */ error) => this.#countedFailures(error, attempt)),
+        ...unthrown.flatMap((/** @type {any} */ error) => this.#unthrownFailures(error, attempt)),
       ];
-      this.#crowded = [...this.#early.values()].some((each) => each.attempt?.seconds === undefined);
+      this.#mayOverlap = [...this.#early.values()].some((each) => each.attempt?.seconds === undefined);
       return { failures: found, skipped: test.status !== "done" };
     });
 
-    if (isGreen(status)) {
-      // A mismatch that stayed on the books would fail the whole run.
+    if (isPassing(status)) {
+      // jest fails the whole run if its snapshot state still counts a mismatch.
       if (test.errors.length > 0) undoSnapshots(last);
       test.errors = [];
-      this.#green.push(test);
-    } else if (isRed(status) && test.errors.length === 0) {
+      this.#passed.push(test);
+    } else if (isFailing(status) && test.errors.length === 0) {
       test.errors = lastErrors.length > 0 ? lastErrors : [new Error("llm-e2e: the test did not pass often enough")];
     }
   }
 
-  /** Reports errors that reached a test after it had been filed as passed. */
+  /** Reports errors that reached a test after it had been recorded as passed. */
   reportLateFailures() {
-    for (const { name, errors } of this.#green.filter((test) => test.errors.length > 0)) {
+    for (const { name, errors } of this.#passed.filter((test) => test.errors.length > 0)) {
       const [{ exception, stack }] = failures([errors[0]].flat()[0]);
-      this.#plan.launch.problem("unknown", `${name} threw after it had ended: ${exception.message}`, this.#plan.file.path, stack);
+      const { session, file } = this.#plan;
+      session.problem("unknown", `${name} threw after it had ended: ${exception.message}`, file.path, stack);
     }
   }
 
@@ -105,7 +110,7 @@ class Attempts {
     /** @type {{attempt?: Attempt, body: Function}} */
     const early = { body: test.fn };
     this.#early.set(test, early);
-    this.#crowded = true;
+    this.#mayOverlap = true;
     test.fn = async () => {
       const own = currentAttempt();
       const attempt = own && own.test === test ? own : (early.attempt = this.#plan.begin(test));
@@ -117,11 +122,14 @@ class Attempts {
     };
   }
 
-  /** Snapshot matchers do not throw: they add to one list, which the next test to end is given. */
-  #watchHeldBack() {
+  /**
+   * Notes which attempt causes each snapshot failure. Snapshot matchers do not throw: they add
+   * to one shared list, and jest blames whichever test ends next.
+   */
+  #watchSuppressed() {
     const list = this.#inner.expect.getState().suppressedErrors;
     const value = (/** @type {unknown} */ error) => {
-      this.#heldBack.set(error, currentAttempt());
+      this.#suppressed.set(error, currentAttempt());
       return Array.prototype.push.call(list, error);
     };
     Object.defineProperty(list, "push", { value, configurable: true });
@@ -135,9 +143,9 @@ class Attempts {
   #thrownFailures(entry, attempt) {
     const { asyncError } = /** @type {any} */ (attempt.test);
     const [error, origin = asyncError] = Array.isArray(entry) ? entry : [entry];
-    if (origin !== asyncError) return failures(error).map((failure) => decided(failure, "setup", "hook"));
+    if (origin !== asyncError) return failures(error).map((failure) => withCause(failure, "setup", "hook"));
     if (error === asyncError && /^Failing test passed/.test(error.message)) {
-      return [stated("unknown", "unexpected_pass", "the test is marked test.failing, but did not fail")];
+      return [failureOf("unknown", "unexpected_pass", "the test is marked test.failing, but did not fail")];
     }
     const own = !this.#uncaught.has(error) || this.#uncaught.get(error) === attempt;
     return own ? failures(error) : stray(error);
@@ -148,21 +156,24 @@ class Attempts {
    * @param {Attempt} attempt
    * @returns {Failure[]}
    */
-  #countedFailures(error, attempt) {
-    const alone = !(/** @type {any} */ (attempt.test).concurrent) && !this.#crowded;
-    const own = this.#heldBack.has(error) ? this.#heldBack.get(error) === attempt : alone;
+  #unthrownFailures(error, attempt) {
+    const alone = !(/** @type {any} */ (attempt.test).concurrent) && !this.#mayOverlap;
+    const own = this.#suppressed.has(error) ? this.#suppressed.get(error) === attempt : alone;
     if (!own) return stray(error);
     return failures(error).map((failure) => ({ ...failure, exception: { ...failure.exception, assertion: true } }));
   }
 }
 
 /**
- * Describes an error that jest gave to a test which may not have caused it. A retry would clear it without running its cause.
+ * Describes an error that jest blamed on a test which may not have caused it. It counts as a
+ * setup error, because a retry would clear it without running the code that threw it.
  * @param {unknown} error
  */
 function stray(error) {
-  return failures(error).map(({ exception, stack }) =>
-    ({ ...stated("setup", "stray_error", `an error that may come from a hook or another test: ${exception.message}`), stack }));
+  return failures(error).map(({ exception, stack }) => {
+    const message = `an error that may come from a hook or another test: ${exception.message}`;
+    return { ...failureOf("setup", "stray_error", message), stack };
+  });
 }
 
 /** @param {Attempt} attempt */

@@ -2,52 +2,57 @@
 "use strict";
 
 const { hookTests, testFile } = require("./jest-tests.cjs");
-const { junitAdvice } = require("./launch.cjs");
+const { junitAdvice } = require("./session.cjs");
 const { editReads, expose } = require("./source.cjs");
 
-/** @typedef {import("./launch.cjs").Launch} Launch */
+/** @typedef {import("./session.cjs").Session} Session */
 
 const schedule = "async scheduleTests(tests, watcher) {";
 
-/** @param {Launch} launch */
-function hookMain(launch) {
+/** @param {Session} session */
+function hookMain(session) {
   /** @type {(scheduler: any, tests: any[], run: () => Promise<any>) => Promise<any>} */
-  const watcher = (scheduler, tests, run) => watchRun(launch, scheduler, tests, run);
+  const watcher = (scheduler, tests, run) => watchRun(session, scheduler, tests, run);
   const hook = expose("jest-scheduler", watcher);
-  const wrapper = `scheduleTests(tests, watcher) { return ${hook}(this, tests, () => this.llmE2ESchedule(tests, watcher)); }`;
+  const wrapper =
+    `scheduleTests(tests, watcher) { return ${hook}(this, tests, () => this.llmE2ESchedule(tests, watcher)); }`;
   editReads({
     files: /\/(@jest\/core\/build\/index|build\/TestScheduler)\.js$/,
     change(source) {
-      if (source.includes(schedule)) return source.replace(schedule, `${wrapper} async llmE2ESchedule(tests, watcher) {`);
-      if (source.includes("class TestScheduler ")) launch.problem("setup", `llm-e2e cannot follow this version of jest; ${junitAdvice}`);
+      if (source.includes(schedule)) {
+        return source.replace(schedule, `${wrapper} async llmE2ESchedule(tests, watcher) {`);
+      }
+      if (source.includes("class TestScheduler ")) {
+        session.problem("setup", `llm-e2e cannot follow this version of jest; ${junitAdvice}`);
+      }
       return undefined;
     },
   });
   // With --runInBand, or few files, the tests run in this process.
-  hookTests(launch);
+  hookTests(session);
 }
 
 /**
- * @param {Launch} launch
+ * @param {Session} session
  * @param {any} scheduler
  * @param {any[]} tests the test files
  * @param {() => Promise<any>} run
  */
-async function watchRun(launch, scheduler, tests, run) {
+async function watchRun(session, scheduler, tests, run) {
   const config = scheduler._globalConfig;
   if (config.collectTests) return run();
   if (config.watch || config.watchAll) {
-    launch.problem("setup", `jest's watch mode never ends; turn it off, or ${junitAdvice}`);
+    session.problem("setup", `jest's watch mode never ends; turn it off, or ${junitAdvice}`);
     process.exit(1);
   }
-  if (config.bail) launch.warn("jest's bail was dropped: it would hide the tests after the first failure");
+  if (config.bail) session.warn("jest's bail was dropped: it would hide the tests after the first failure");
   scheduler._globalConfig = Object.freeze({ ...config, bail: 0 });
-  launch.shared.root = config.rootDir;
-  launch.shared.projects = labelProjects(tests);
+  session.shared.root = config.rootDir;
+  session.shared.projects = labelProjects(tests);
 
-  launch.running = true;
-  const results = await run().finally(() => (launch.running = false));
-  if (!results.success) launch.status = config.testFailureExitCode || 1;
+  session.running = true;
+  const results = await run().finally(() => (session.running = false));
+  if (!results.success) session.status = config.testFailureExitCode || 1;
 
   const broken = new Set();
   for (const { testFilePath, testExecError, testResults, failureMessage } of results.testResults) {
@@ -55,18 +60,19 @@ async function watchRun(launch, scheduler, tests, run) {
     broken.add(testFilePath);
     const reason = testExecError.message || testExecError.stack || "no reason was given";
     const [kind, what] = testResults.length > 0 ? ["setup", "the file failed outside its tests"]
-      : /^(A )?jest worker |^Call retries were exceeded/i.test(reason) ? ["crash", "the worker ended"] : ["build", "the file did not run"];
-    launch.problem(kind, `${what}: ${reason.trim()}`, testFilePath, failureMessage ?? "");
+      : /^(A )?jest worker |^Call retries were exceeded/i.test(reason) ? ["crash", "the worker ended"]
+      : ["build", "the file did not run"];
+    session.problem(kind, `${what}: ${reason.trim()}`, testFilePath, failureMessage ?? "");
   }
   for (const test of tests) {
-    if (!broken.has(test.path)) launch.demand(testFile(launch, test.context.config, test.path));
+    if (!broken.has(test.path)) session.checkFinished(testFile(session, test.context.config, test.path));
   }
   return results;
 }
 
 /**
- * Labels the projects by their displayName. Where one file runs in two projects
- * that this leaves alike, their ids keep its tests apart.
+ * Labels the projects by their displayName. If a file runs in two projects with the same
+ * name, each label also gets the project's id, so that the file's tests keep distinct names.
  * @param {any[]} tests
  * @returns {Record<string, string>}
  */

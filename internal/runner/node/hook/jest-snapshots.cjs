@@ -1,5 +1,5 @@
-// Makes what an attempt did to jest's snapshots reversible. Before its own
-// retries jest 29 clears the whole file's state, and other tests' with it.
+// Makes what an attempt did to jest's snapshots reversible. jest's own way will not do:
+// before a retry, jest 29 clears the snapshot state of the whole file, other tests' included.
 "use strict";
 
 const { currentAttempt } = require("./attempt.cjs");

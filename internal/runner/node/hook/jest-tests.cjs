@@ -8,17 +8,18 @@ const { Attempts } = require("./jest-attempts.cjs");
 const { Plan } = require("./plan.cjs");
 const { editReads, expose } = require("./source.cjs");
 
-/** @typedef {import("./launch.cjs").Launch} Launch */
+/** @typedef {import("./session.cjs").Session} Session */
 
-const adapterStart = /const jestAdapter = async \(\s*globalConfig,\s*config,\s*environment,\s*runtime,\s*testPath,[^)]*\) => \{/;
+const adapterStart =
+  /const jestAdapter = async \(\s*globalConfig,\s*config,\s*environment,\s*runtime,\s*testPath,[^)]*\) => \{/;
 const runStart = "const run = async () => {";
 const runTest = "const _runTest = ";
 const circusKey = "llm-e2e.circus";
 
-/** @param {Launch} launch */
-function hookTests(launch) {
+/** @param {Session} session */
+function hookTests(session) {
   /** @type {(config: any, environment: any, path: string) => void} */
-  const starter = (config, environment, path) => startFile(launch, testFile(launch, config, path), environment.global);
+  const starter = (config, environment, path) => startFile(session, testFile(session, config, path), environment.global);
   const hook = expose("jest-file", starter);
   editReads({
     files: /\/jest-circus\/build\/(legacy-code-todo-rewrite\/)?(run|runner|jestAdapter|jestAdapterInit)\.js$/,
@@ -35,40 +36,40 @@ function hookTests(launch) {
 }
 
 /**
- * @param {Launch} launch
+ * @param {Session} session
  * @param {any} config the project's
  * @param {string} path
- * @returns {import("./launch.cjs").TestFile}
+ * @returns {import("./session.cjs").TestFile}
  */
-function testFile(launch, config, path) {
-  return { path, project: launch.shared.projects[config.id] ?? "" };
+function testFile(session, config, path) {
+  return { path, project: session.shared.projects[config.id] ?? "" };
 }
 
 /**
- * @param {Launch} launch
- * @param {import("./launch.cjs").TestFile} file
+ * @param {Session} session
+ * @param {import("./session.cjs").TestFile} file
  * @param {any} sandbox the tests' global object
  */
-function startFile(launch, file, sandbox) {
-  if (launch.marked(file, "started")) {
+function startFile(session, file, sandbox) {
+  if (session.marked(file, "started")) {
     // jest starts a file over when its worker dies, and a pass would then hide the crash.
     throw new Error("A jest worker died while it ran this file, and a crash is never retried.");
   }
-  launch.mark(file, "started");
+  session.mark(file, "started");
   listenToClients(sandbox.process);
-  const value = (/** @type {any} */ inner) => startRun(launch, file, sandbox, inner);
+  const value = (/** @type {any} */ inner) => startRun(session, file, sandbox, inner);
   Object.defineProperty(sandbox, Symbol.for(circusKey), { value, configurable: true });
 }
 
 /**
  * Called when the file has defined its tests.
- * @param {Launch} launch
- * @param {import("./launch.cjs").TestFile} file
+ * @param {Session} session
+ * @param {import("./session.cjs").TestFile} file
  * @param {any} sandbox
  * @param {import("./jest-attempts.cjs").Inner} inner
  * @returns {(test: any, parentSkipped: boolean) => Promise<void>} what runs a test from now on
  */
-function startRun(launch, file, sandbox, inner) {
+function startRun(session, file, sandbox, inner) {
   const state = inner.circus.getState();
   const tests = testsOf(state.rootDescribeBlock);
   const found = tests.map((test) => {
@@ -76,32 +77,34 @@ function startRun(launch, file, sandbox, inner) {
     const titles = line.map(({ name }) => name);
     const unfocused = state.hasFocusedTests && test.mode !== "only";
     const wanted = !unfocused && (state.testNamePattern?.test(titles.join(" ")) ?? true);
-    return { test, titles, wanted, skipped: test.mode === "todo" || test.mode === "skip" || test.parent.mode === "skip" };
+    const skipped = test.mode === "todo" || test.mode === "skip" || test.parent.mode === "skip";
+    return { test, titles, wanted, skipped };
   });
-  if (state.hasFocusedTests) launch.warn(`${launch.suite(file.path)} uses .only, so its other tests did not run`);
+  if (state.hasFocusedTests) session.warn(`${session.suite(file.path)} uses .only, so its other tests did not run`);
 
-  const plan = new Plan(launch, file, found, () => sandbox.process.env);
+  const plan = new Plan(session, file, found, () => sandbox.process.env);
   for (const test of plan.others) Object.assign(test, { mode: "skip" });
-  takeOverRetries(launch, sandbox, state);
+  takeOverRetries(session, sandbox, state);
   const attempts = new Attempts(plan, inner, tests);
   inner.circus.addEventHandler((/** @type {any} */ event) => {
     if (event.name !== "run_finish") return;
     attempts.reportLateFailures();
-    launch.mark(file, "finished");
+    session.mark(file, "finished");
   });
-  return (test, parentSkipped) => (plan.owes(test) ? attempts.settle(test, parentSkipped) : inner.runTest(test, parentSkipped));
+  return (test, parentSkipped) =>
+    plan.isDue(test) ? attempts.runWithRetries(test, parentSkipped) : inner.runTest(test, parentSkipped);
 }
 
 /**
  * Turns jest.retryTimes off, also if a hook calls it later.
- * @param {Launch} launch
+ * @param {Session} session
  * @param {any} sandbox
  * @param {any} state
  */
-function takeOverRetries(launch, sandbox, state) {
+function takeOverRetries(session, sandbox, state) {
   const key = Symbol.for("RETRY_TIMES");
   const refuse = (/** @type {unknown} */ times) => {
-    if (times) launch.warn("jest.retryTimes was turned off, so that it does not multiply max-attempts");
+    if (times) session.warn("jest.retryTimes was turned off, so that it does not multiply max-attempts");
   };
   refuse(sandbox[key]);
   Object.defineProperty(sandbox, key, { get: () => 0, set: refuse, configurable: true });

@@ -13,8 +13,8 @@ const { setTimeout } = require("node:timers");
 /** @typedef {{failures: Failure[], skipped?: boolean, note?: string}} Outcome */
 
 /**
- * @typedef {object} Found
- * @property {object} test the framework's own record of it
+ * @typedef {object} CollectedTest
+ * @property {object} test the framework's object for the test
  * @property {string[]} titles from the outermost describe to the test
  * @property {boolean} wanted whether the user's filters let it through
  * @property {boolean} skipped whether it is written as skip or todo
@@ -23,33 +23,35 @@ const { setTimeout } = require("node:timers");
 const longestAnswer = 21_000;
 
 class Plan {
-  /** @type {import("./launch.cjs").Launch} */
-  launch;
-  /** @type {Map<object, Found & {id: {suite: string, name: string}}>} */
-  #unfiled = new Map();
+  /** @type {import("./session.cjs").Session} */
+  session;
+  /** The tests that are still to run. @type {Map<object, CollectedTest & {id: {suite: string, name: string}}>} */
+  #due = new Map();
   /** Tests that belong to other shards. @type {object[]} */
   others = [];
 
   /**
-   * Announces a file's tests, and files those that are skipped.
-   * @param {import("./launch.cjs").Launch} launch
-   * @param {import("./launch.cjs").TestFile} file
-   * @param {Found[]} found all of them, so that no filter changes a name
+   * Tells the ledger which of a file's tests to expect, and records those that are skipped.
+   * @param {import("./session.cjs").Session} session
+   * @param {import("./session.cjs").TestFile} file
+   * @param {CollectedTest[]} found all of the file's tests, so that a filter cannot change how duplicates are numbered
    * @param {() => NodeJS.ProcessEnv} environment as the tests see it
    */
-  constructor(launch, file, found, environment) {
-    this.launch = launch;
+  constructor(session, file, found, environment) {
+    this.session = session;
     this.file = file;
     this.environment = environment;
     const prefix = file.project && `[${file.project}] `;
     const names = unique(found.map(({ titles }) => prefix + titles.join(" > ")));
-    const suite = launch.suite(file.path);
-    const wanted = found.map((entry, i) => ({ ...entry, id: { suite, name: names[i] } })).filter((entry) => entry.wanted);
-    const others = new Set(launch.shared.sharded ? this.#call({ op: "select", tests: wanted.map(({ id }) => id) })?.others : []);
-    wanted.forEach((entry, i) => (others.has(i) ? this.others.push(entry.test) : this.#unfiled.set(entry.test, entry)));
-    this.#call({ op: "expect", tests: [...this.#unfiled.values()].map(({ id }) => id) });
-    for (const { test, skipped } of this.#unfiled.values()) {
-      if (skipped) this.fileUnrun(test, { failures: [], skipped });
+    const suite = session.suite(file.path);
+    const named = found.map((entry, i) => ({ ...entry, id: { suite, name: names[i] } }));
+    const wanted = named.filter((entry) => entry.wanted);
+    const tests = wanted.map(({ id }) => id);
+    const others = new Set(session.shared.sharded ? this.#call({ op: "select", tests })?.others : []);
+    wanted.forEach((entry, i) => (others.has(i) ? this.others.push(entry.test) : this.#due.set(entry.test, entry)));
+    this.#call({ op: "expect", tests: [...this.#due.values()].map(({ id }) => id) });
+    for (const { test, skipped } of this.#due.values()) {
+      if (skipped) this.recordNotStarted(test, { failures: [], skipped });
     }
   }
 
@@ -57,8 +59,8 @@ class Plan {
    * Whether the test is still to be run.
    * @param {object} test
    */
-  owes(test) {
-    return this.#unfiled.has(test);
+  isDue(test) {
+    return this.#due.has(test);
   }
 
   /**
@@ -66,7 +68,7 @@ class Plan {
    * @param {number} [number]
    */
   begin(test, number = 1) {
-    this.#call({ op: "begin", test: this.#unfiled.get(test)?.id });
+    this.#call({ op: "begin", test: this.#due.get(test)?.id });
     this.environment().LLM_E2E_ATTEMPT = String(number);
     return new Attempt(test, number);
   }
@@ -77,61 +79,62 @@ class Plan {
    * @param {(attempt: Attempt) => Promise<Outcome>} runOnce
    * @returns {Promise<string | undefined>} the test's status; nothing if contact was lost
    */
-  async settle(first, runOnce) {
+  async runWithRetries(first, runOnce) {
     for (let attempt = first; ; attempt = this.begin(attempt.test, attempt.number + 1)) {
       const outcome = await attempt.run(() => runOnce(attempt));
-      const grant = this.#file(attempt, outcome);
-      if (!grant?.again) {
-        this.#unfiled.delete(attempt.test);
-        return grant?.status;
+      const decision = this.#record(attempt, outcome);
+      if (!decision?.again) {
+        this.#due.delete(attempt.test);
+        return decision?.status;
       }
-      await new Promise((resolve) => setTimeout(resolve, 1000 * (grant.wait_seconds ?? 0)));
+      await new Promise((resolve) => setTimeout(resolve, 1000 * (decision.wait_seconds ?? 0)));
     }
   }
 
   /**
-   * Files a test that the framework will not start.
+   * Records the only attempt of a test that the framework will not start.
    * @param {object} test
    * @param {Outcome} outcome
    */
-  fileUnrun(test, outcome) {
+  recordNotStarted(test, outcome) {
     const attempt = new Attempt(test, 1);
-    attempt.wishedAttempts = outcome.skipped ? undefined : 1;
-    this.#file(attempt, outcome);
-    this.#unfiled.delete(test);
+    attempt.maxAttempts = outcome.skipped ? undefined : 1;
+    this.#record(attempt, outcome);
+    this.#due.delete(test);
   }
 
   /**
    * @param {Attempt} attempt
    * @param {Outcome} outcome
    */
-  #file(attempt, { failures, skipped, note }) {
+  #record(attempt, { failures, skipped, note }) {
     attempt.end();
-    const entry = this.#unfiled.get(attempt.test);
+    const entry = this.#due.get(attempt.test);
     const { observed, seconds } = attempt;
-    const filed = { ...observed, answers: observed.answers.map((answer) => bounded(answer, longestAnswer)), seconds };
-    const filing = { op: "record", test: entry?.id, options: { attempts: attempt.wishedAttempts } };
+    const facts = { ...observed, answers: observed.answers.map((answer) => bounded(answer, longestAnswer)), seconds };
+    const report = { op: "record", test: entry?.id, options: { attempts: attempt.maxAttempts } };
     if (failures.length === 0) {
-      return this.#call({ ...filing, attempt: { ...filed, outcome: skipped ? "skipped" : "passed", message: note } });
+      return this.#call({ ...report, attempt: { ...facts, outcome: skipped ? "skipped" : "passed", message: note } });
     }
-    const { runner, directory, flags } = this.launch.shared;
+    const { runner, directory, flags } = this.session.shared;
     const output = bounded(failures.map(({ stack }) => stack).join("\n\n"));
     // Versions of vitest differ in how they join titles for -t.
     const titles = entry?.titles.map((title) => title.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
     const pattern = `^${titles?.join(runner === "vitest" ? " (> )?" : " ")}$`;
+    const runFlag = runner === "vitest" ? "run" : "--runTestsByPath";
     return this.#call({
-      ...filing,
-      attempt: { ...filed, outcome: "failed", output, file: this.file.path, line: lineOf(failures[0], this.file.path) },
+      ...report,
+      attempt: { ...facts, outcome: "failed", output, file: this.file.path, line: lineOf(failures[0], this.file.path) },
       raised: failures.map(({ exception }) => exception),
       failure: output,
-      reproduce: ["npx", runner, runner === "vitest" ? "run" : "--runTestsByPath", relative(directory, this.file.path), ...flags, "-t", pattern],
+      reproduce: ["npx", runner, runFlag, relative(directory, this.file.path), ...flags, "-t", pattern],
       directory,
     });
   }
 
   /** @param {object} request */
   #call(request) {
-    return this.launch.connection.call(request);
+    return this.session.connection.call(request);
   }
 }
 
@@ -154,11 +157,11 @@ function unique(names) {
 }
 
 /** @param {string | undefined} status */
-const isGreen = (status) => status === "passed" || status === "flaky";
+const isPassing = (status) => status === "passed" || status === "flaky";
 
 /** @param {string | undefined} status */
-const isRed = (status) => status === "failed" || status === "errored";
+const isFailing = (status) => status === "failed" || status === "errored";
 
 exports.Plan = Plan;
-exports.isGreen = isGreen;
-exports.isRed = isRed;
+exports.isPassing = isPassing;
+exports.isFailing = isFailing;

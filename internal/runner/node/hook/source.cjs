@@ -65,7 +65,7 @@ function editImport(edit) {
       const loaded = next(url, context);
       const source = edited(edit, url, loaded.source);
       if (source === loaded.source) return loaded;
-      // The tests' own imports then load exactly as they do without us.
+      // The tests' own imports then load exactly as they would without the hook.
       hooks.deregister();
       return { ...loaded, source };
     },

@@ -6,17 +6,18 @@ const fs = require("node:fs");
 const path = require("node:path");
 const threads = require("node:worker_threads");
 const { Connection } = require("./connection.cjs");
-const { Launch, junitAdvice } = require("./launch.cjs");
+const { Session, junitAdvice } = require("./session.cjs");
 
 /**
  * @typedef {object} Framework
  * @property {number} oldestMajor
- * @property {(launch: Launch) => void} hookMain
- * @property {(launch: Launch) => void} hookTests
+ * @property {(session: Session) => void} hookMain
+ * @property {(session: Session) => void} hookTests
  */
 
 const preload = path.join(__dirname, "preload.cjs");
-const workerEntry = /\/(tinypool\/dist\/entry\/\w+|dist\/workers\/(forks|threads|vmForks|vmThreads)|jest-worker\/build\/(workers\/)?\w+Child)\.js$/;
+const workerEntry =
+  /\/(tinypool\/dist\/entry\/\w+|dist\/workers\/(forks|threads|vmForks|vmThreads)|jest-worker\/build\/(workers\/)?\w+Child)\.js$/;
 
 /** @type {Record<string, () => Framework>} */
 const frameworks = {
@@ -38,35 +39,36 @@ function startMain(entry) {
     process.on("exit", (status) => void (process.exitCode = status || 1));
     return;
   }
-  const launch = new Launch(connection, {
+  const session = new Session(connection, {
     runner, address, number, sharded: Boolean(settings?.sharded), root: process.cwd(), directory: process.cwd(),
-    flags: configFlags(process.argv.slice(2)), marks: fs.mkdtempSync(path.join(__dirname, "launch-")), projects: {},
+    flags: configFlags(process.argv.slice(2)), marks: fs.mkdtempSync(path.join(__dirname, "session-")), projects: {},
   });
   process.on("exit", (status) => {
-    if (!launch.close(status)) process.exitCode = status || 1;
+    if (!session.close(status)) process.exitCode = status || 1;
   });
 
   const framework = frameworks[runner]();
   if (parseInt(version, 10) < framework.oldestMajor) {
-    launch.problem("setup", `${runner} ${version} is too old for retries, which need ${framework.oldestMajor} or later; ${junitAdvice}`);
+    const message = `${runner} ${version} is too old for retries, which need ${framework.oldestMajor} or later`;
+    session.problem("setup", `${message}; ${junitAdvice}`);
     return;
   }
-  framework.hookMain(launch);
-  hookWorkers(launch);
+  framework.hookMain(session);
+  hookWorkers(session);
 }
 
 function startWorker() {
-  /** @type {import("./launch.cjs").Shared} */
+  /** @type {import("./session.cjs").Shared} */
   const shared = JSON.parse(process.env.LLM_E2E_WORKER ?? "");
   delete process.env.LLM_E2E_WORKER;
   const ours = process.execArgv.indexOf(preload);
   if (ours > 0) process.execArgv.splice(ours - 1, 2);
   const connection = new Connection(shared.address, { op: "join", session: shared.number });
-  frameworks[shared.runner]().hookTests(new Launch(connection, shared));
+  frameworks[shared.runner]().hookTests(new Session(connection, shared));
 }
 
 /**
- * Tells the real commands from any other script of the same name.
+ * Finds the package that a script belongs to, so that a user's own script named jest or vitest is not hooked.
  * @param {string} entry
  * @returns {{runner: string, version: string} | undefined}
  */
@@ -82,7 +84,7 @@ function packageOf(entry) {
   }
 }
 
-/** Does to this process what runner.Unhook does to an environment. */
+/** Removes our entries from the environment, so that a test framework which a test starts is not hooked too. */
 function unhook() {
   for (const { variable, value, separator } of JSON.parse(process.env.LLM_E2E_HOOKS ?? "[]")) {
     const padded = separator + (process.env[variable] ?? "") + separator;
@@ -96,14 +98,16 @@ function unhook() {
 
 /**
  * Preloads the hook in the framework's own workers, and in no other child.
- * @param {Launch} launch
+ * @param {Session} session
  */
-function hookWorkers(launch) {
+function hookWorkers(session) {
+  /** @type {(entry: unknown) => boolean} */
+  const isWorker = (entry) => workerEntry.test(path.normalize(String(entry)).replaceAll(path.sep, "/"));
   /** @type {(entry: unknown, options: any) => any} */
-  const hooked = (entry, options) => !workerEntry.test(path.normalize(String(entry)).replaceAll(path.sep, "/")) ? options : {
+  const hooked = (entry, options) => !isWorker(entry) ? options : {
     ...options,
     execArgv: [...(options?.execArgv ?? process.execArgv), "--require", preload],
-    env: { ...(options?.env ?? process.env), LLM_E2E_WORKER: JSON.stringify(launch.shared) },
+    env: { ...(options?.env ?? process.env), LLM_E2E_WORKER: JSON.stringify(session.shared) },
   };
   childProcess.fork = new Proxy(childProcess.fork, {
     apply: (fork, _, [entry, args, options]) =>
@@ -116,7 +120,7 @@ function hookWorkers(launch) {
 }
 
 /**
- * Picks the flags without which a command to run one test would not find it.
+ * Picks the flags that choose the configuration. The command that reproduces a failure needs them to find the test.
  * @param {string[]} args
  */
 function configFlags(args) {

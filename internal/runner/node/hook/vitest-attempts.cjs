@@ -2,23 +2,26 @@
 "use strict";
 
 const { currentAttempt } = require("./attempt.cjs");
-const { decided, failures, stated } = require("./exception.cjs");
-const { isGreen, isRed } = require("./plan.cjs");
+const { withCause, failures, failureOf } = require("./exception.cjs");
+const { isPassing, isFailing } = require("./plan.cjs");
 
 /** @typedef {import("./exception.cjs").Failure} Failure */
 
 class Attempts {
   #inner;
-  /** What was thrown, by vitest's copy of it, which has lost its class. @type {WeakMap<object, Failure[]>} */
+  /**
+   * vitest keeps only a copy of each error, without its class. This maps the copy to what was really thrown.
+   * @type {WeakMap<object, Failure[]>}
+   */
   #thrown = new WeakMap();
   /** The copies that came from a test's body. @type {WeakSet<object>} */
   #fromBody = new WeakSet();
   /** @type {WeakSet<object>} */
   #fromFixture = new WeakSet();
-  /** For each test that is in its body, how many errors it had before. @type {Map<object, number>} */
+  /** For each test whose body is running, how many errors it had when the body began. @type {Map<object, number>} */
   #inBody = new Map();
-  /** The attempt that each unsettled test is at. @type {Map<object, number>} */
-  #unsettled = new Map();
+  /** The number of the current attempt of each running test. @type {Map<object, number>} */
+  #attemptNumbers = new Map();
   /** @type {WeakSet<object>} */
   #watchedRunners = new WeakSet();
 
@@ -34,8 +37,10 @@ class Attempts {
       /** @type {(suite: any, task: any, name: string, ...rest: unknown[]) => Promise<unknown>} */
       callSuiteHook: async (suite, task, name, ...rest) => {
         const cleanups = await inner.callSuiteHook(suite, task, name, ...rest);
-        // It calls itself for the outer suites, so the test's own suite ends last.
-        if (name === "beforeEach" && suite === (task.suite ?? task.file)) this.#inBody.set(task, task.result.errors?.length ?? 0);
+        // callSuiteHook recurses into the outer suites first, so the body starts when the test's own suite is done.
+        if (name === "beforeEach" && suite === (task.suite ?? task.file)) {
+          this.#inBody.set(task, task.result.errors?.length ?? 0);
+        }
         return cleanups;
       },
 
@@ -52,23 +57,24 @@ class Attempts {
       /** @type {(result: any, thrown: any, ...rest: unknown[]) => void} */
       failTask: (result, thrown, ...rest) => {
         const found = (Array.isArray(thrown) ? thrown : [thrown]).flatMap((error) =>
-          failures(error).map((failure) => (this.#fromFixture.has(error) ? decided(failure, "setup", "fixture") : failure)));
+          failures(error).map((failure) =>
+            this.#fromFixture.has(error) ? withCause(failure, "setup", "fixture") : failure));
         const before = result.errors?.length ?? 0;
         inner.failTask(result, thrown, ...rest);
         const copies = result.errors?.slice(before) ?? [];
         for (const [i, copy] of copies.entries()) this.#thrown.set(Object(copy), i === 0 ? found : []);
       },
 
-      // Reporters hear of a test's start once, and of its end when it is settled.
+      // Reporters hear of a test's start once, and of its end only after its last attempt.
       /** @type {(event: string, task: any, runner: any) => void} */
       updateTask: (event, task, runner) => {
-        const number = this.#unsettled.get(task);
+        const number = this.#attemptNumbers.get(task);
         const held = number && (event === "test-finished" || (event === "test-prepare" && number > 1));
         if (!held) inner.updateTask(event, task, runner);
       },
 
-      // vitest credits a global expect.soft to the test that started last. That
-      // test's retry would clear a failure of a concurrent or an earlier test.
+      // vitest credits a global expect.soft to the test that started last. Credit it to the test that
+      // called it instead, or else one test's retry could clear another test's failure.
       getCurrentTest: () => currentAttempt()?.test ?? inner.getCurrentTest(),
     };
   }
@@ -78,28 +84,29 @@ class Attempts {
    * @param {any} test
    * @param {any} runner
    */
-  async settle(plan, test, runner) {
+  async runWithRetries(plan, test, runner) {
     this.#watch(runner);
     /** @type {any[]} */
     const results = [];
-    const status = await plan.settle(plan.begin(test), async ({ number }) => {
-      this.#unsettled.set(test, number);
+    const status = await plan.runWithRetries(plan.begin(test), async ({ number }) => {
+      this.#attemptNumbers.set(test, number);
       if (number > 1) this.#reset(test);
       await this.#inner.runTest(test, runner);
       results.push(test.result);
       return this.#outcome(test);
     });
-    this.#unsettled.delete(test);
+    this.#attemptNumbers.delete(test);
 
     const { result } = test;
-    if (isGreen(status) || isRed(status)) {
+    if (isPassing(status) || isFailing(status)) {
       const lastErrors = results.findLast(({ state }) => state === "fail")?.errors;
+      const tooFewPasses = { name: "Error", message: "llm-e2e: the test did not pass often enough" };
       test.mode = "run";
       test.result = {
         ...result,
         pending: undefined,
-        state: isGreen(status) ? "pass" : "fail",
-        errors: isGreen(status) ? undefined : lastErrors ?? [{ name: "Error", message: "llm-e2e: the test did not pass often enough" }],
+        state: isPassing(status) ? "pass" : "fail",
+        errors: isPassing(status) ? undefined : lastErrors ?? [tooFewPasses],
         retryCount: results.length - 1,
         startTime: results[0]?.startTime,
         duration: results.reduce((sum, each) => sum + (each?.duration ?? 0), 0),
@@ -125,7 +132,8 @@ class Attempts {
     this.#watchedRunners.add(runner);
     const { onTaskFinished } = runner;
     runner.onTaskFinished = (/** @type {any} */ test) => {
-      for (const copy of test.result.errors?.slice(this.#inBody.get(test) ?? Infinity) ?? []) this.#fromBody.add(Object(copy));
+      const copies = test.result.errors?.slice(this.#inBody.get(test) ?? Infinity) ?? [];
+      for (const copy of copies) this.#fromBody.add(Object(copy));
       this.#inBody.delete(test);
       return onTaskFinished?.call(runner, test);
     };
@@ -139,7 +147,9 @@ class Attempts {
     const { context } = test;
     test.mode = "run";
     test.result = undefined;
-    if (context._local) context.expect.setState({ assertionCalls: 0, isExpectingAssertions: false, expectedAssertionsNumber: null });
+    if (context._local) {
+      context.expect.setState({ assertionCalls: 0, isExpectingAssertions: false, expectedAssertionsNumber: null });
+    }
     if (context.signal?.aborted) {
       const controller = new AbortController();
       this.#inner.abortControllers.set(context, controller);
@@ -155,9 +165,12 @@ class Attempts {
     const { state = test.mode, errors = [], note } = test.result ?? {};
     if (state === "pass") return { failures: [] };
     if (state === "skip" || state === "todo") return { failures: [], skipped: true, note };
-    if (test.fails) return { failures: [stated("unknown", "unexpected_pass", "the test is marked test.fails, but did not fail")] };
+    if (test.fails) {
+      return { failures: [failureOf("unknown", "unexpected_pass", "the test is marked test.fails, but did not fail")] };
+    }
     const found = errors.flatMap((/** @type {any} */ copy) => this.#failures(copy, this.#fromBody.has(copy)));
-    return { failures: found.length > 0 ? found : [stated("unknown", "no_message", "the test failed without an error")] };
+    if (found.length > 0) return { failures: found };
+    return { failures: [failureOf("unknown", "no_message", "the test failed without an error")] };
   }
 
   /**
@@ -165,9 +178,9 @@ class Attempts {
    * @param {boolean} fromBody
    */
   #failures(copy, fromBody) {
-    // Soft failures and import errors are never thrown at failTask.
+    // Soft failures and import errors do not pass through failTask, so only their copies are known.
     const found = this.#thrown.get(copy) ?? failures(copy);
-    return fromBody ? found : found.map((failure) => decided(failure, "setup", "hook"));
+    return fromBody ? found : found.map((failure) => withCause(failure, "setup", "hook"));
   }
 }
 

@@ -3,22 +3,23 @@
 "use strict";
 
 const { listenToClients } = require("./attempt.cjs");
-const { stated } = require("./exception.cjs");
+const { failureOf } = require("./exception.cjs");
 const { Plan } = require("./plan.cjs");
 const { editImport, expose } = require("./source.cjs");
 const { Attempts } = require("./vitest-attempts.cjs");
 
-/** @typedef {import("./launch.cjs").Launch} Launch */
+/** @typedef {import("./session.cjs").Session} Session */
 
 const wrapped = [
-  "collectTests", "runSuite", "runTest", "callSuiteHook", "failTask", "updateTask", "resolveFixtureFunction", "getCurrentTest",
+  "collectTests", "runSuite", "runTest", "callSuiteHook", "failTask", "updateTask",
+  "resolveFixtureFunction", "getCurrentTest",
 ];
 const filterCall = /(?<!function )\binterpretTaskModes\(/;
 
-/** @param {Launch} launch */
-function hookTests(launch) {
+/** @param {Session} session */
+function hookTests(session) {
   listenToClients(process);
-  const hook = expose("vitest", (/** @type {any} */ inner) => wrap(launch, inner));
+  const hook = expose("vitest", (/** @type {any} */ inner) => wrap(session, inner));
   editImport({
     files: /\/(runner\/dist\/[\w-]+|dist\/chunks\/run\.[\w-]+)\.js$/,
     change(source) {
@@ -31,11 +32,11 @@ function hookTests(launch) {
 }
 
 /**
- * @param {Launch} launch
+ * @param {Session} session
  * @param {any} inner vitest's own functions
  * @returns {object} those that take their place
  */
-function wrap(launch, inner) {
+function wrap(session, inner) {
   const attempts = new Attempts(inner);
   /** @type {WeakMap<object, Plan>} */
   const plans = new WeakMap();
@@ -47,18 +48,21 @@ function wrap(launch, inner) {
 
     /** @type {(file: any, ...filters: unknown[]) => void} */
     filter(file, ...filters) {
-      // vitest marks a test that a filter left out as skipped. A copy in which nothing is skipped tells the two apart.
+      // vitest marks a test that a filter leaves out as skipped, just like test.skip. To tell the two
+      // apart, run the filters on a copy of the file in which nothing is skipped.
       const copy = withoutSkips(file);
       inner.filter(copy, ...filters);
       const copies = testsOf(copy);
       testsOf(file).forEach((test, i) => copies[i].mode === "run" && wanted.add(test));
-      if (hasOnly(file)) launch.warn(`${launch.suite(file.filepath)} uses .only, so its other tests did not run`);
+      if (hasOnly(file)) session.warn(`${session.suite(file.filepath)} uses .only, so its other tests did not run`);
       inner.filter(file, ...filters);
     },
 
     /** @type {(specs: any[], runner: any) => Promise<unknown>} */
     collectTests(specs, runner) {
-      for (const spec of specs) launch.mark({ path: spec.filepath ?? spec, project: runner.config.name ?? "" }, "started");
+      for (const spec of specs) {
+        session.mark({ path: spec.filepath ?? spec, project: runner.config.name ?? "" }, "started");
+      }
       return inner.collectTests(specs, runner);
     },
 
@@ -66,51 +70,54 @@ function wrap(launch, inner) {
     async runSuite(suite, runner) {
       const { file } = suite;
       const brokenAtStart = suite.result?.state === "fail";
-      const plan = plans.get(file) ?? planFile(launch, file, wanted);
+      const plan = plans.get(file) ?? planFile(session, file, wanted);
       plans.set(file, plan);
       await inner.runSuite(suite, runner);
 
       const broke = attempts.suiteFailures(suite);
-      const unrun = testsOf(suite).filter((test) => plan.owes(test));
-      if (broke.length > 0 && unrun.length > 0) {
-        for (const test of unrun) plan.fileUnrun(test, { failures: broke });
+      const notStarted = testsOf(suite).filter((test) => plan.isDue(test));
+      if (broke.length > 0 && notStarted.length > 0) {
+        for (const test of notStarted) plan.recordNotStarted(test, { failures: broke });
       } else if (broke.length > 0) {
         const [{ exception, stack }] = broke;
         const unloaded = brokenAtStart && suite === file;
         const what = unloaded ? "the file did not load" : `${suite.name} failed outside its tests`;
-        launch.problem(unloaded ? "build" : "setup", `${what}: ${exception.message}`, file.filepath, stack);
+        session.problem(unloaded ? "build" : "setup", `${what}: ${exception.message}`, file.filepath, stack);
       }
-      if (suite === file) launch.mark(plan.file, "finished");
+      if (suite === file) session.mark(plan.file, "finished");
     },
 
     /** @type {(test: any, runner: any) => Promise<void>} */
     async runTest(test, runner) {
       const plan = plans.get(test.file);
-      if (!plan?.owes(test)) return inner.runTest(test, runner);
+      if (!plan?.isDue(test)) return inner.runTest(test, runner);
       if (test.result?.state === "fail") {
-        plan.fileUnrun(test, { failures: [stated("setup", "refused", test.result.errors?.[0]?.message ?? "vitest refused to run it")] });
+        const message = test.result.errors?.[0]?.message ?? "vitest refused to run it";
+        plan.recordNotStarted(test, { failures: [failureOf("setup", "refused", message)] });
         return inner.runTest(test, runner);
       }
-      if (test.retry?.count ?? test.retry) launch.warn("vitest's retry was turned off, so that it does not multiply max-attempts");
+      if (test.retry?.count ?? test.retry) {
+        session.warn("vitest's retry was turned off, so that it does not multiply max-attempts");
+      }
       test.retry = 0;
-      return attempts.settle(plan, test, runner);
+      return attempts.runWithRetries(plan, test, runner);
     },
   };
 }
 
 /**
- * @param {Launch} launch
+ * @param {Session} session
  * @param {any} file
  * @param {WeakSet<object>} wanted
  */
-function planFile(launch, file, wanted) {
+function planFile(session, file, wanted) {
   const found = testsOf(file).map((test) => {
     const line = lineage(test);
     const titles = line.map(({ name }) => name);
     const skipped = line.some(({ mode }) => mode === "skip" || mode === "todo");
     return { test, titles, skipped, wanted: wanted.has(test) };
   });
-  const plan = new Plan(launch, { path: file.filepath, project: file.projectName ?? "" }, found, () => process.env);
+  const plan = new Plan(session, { path: file.filepath, project: file.projectName ?? "" }, found, () => process.env);
   for (const test of plan.others) Object.assign(test, { mode: "skip" });
   if (plan.others.length > 0) skipIdleSuites(file);
   return plan;

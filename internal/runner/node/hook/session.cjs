@@ -1,4 +1,5 @@
-// One start of a framework, as its main process and each of its workers see it.
+// A session is one start of vitest or jest by the user's command, with its retries. The main
+// process and each worker have a Session object of their own, and all join the same session in the ledger.
 "use strict";
 
 const { createHash } = require("node:crypto");
@@ -13,9 +14,9 @@ const junitAdvice = "have it write a JUnit report and set junit-input";
  * @typedef {object} Shared
  * @property {string} runner
  * @property {string} address
- * @property {number} number
+ * @property {number} number the session's ID in the ledger
  * @property {boolean} sharded
- * @property {string} root the folder that suites are named from
+ * @property {string} root a suite's name is its file's path relative to this folder
  * @property {string} directory where the framework was started
  * @property {string[]} flags the user's choice of configuration
  * @property {string} marks a folder that records which test files started and finished
@@ -24,7 +25,7 @@ const junitAdvice = "have it write a JUnit report and set junit-input";
 
 /** @typedef {{path: string, project: string}} TestFile */
 
-class Launch {
+class Session {
   /** Set in the main process while the framework runs test files. */
   running = false;
   /** The framework's exit status, where it decides on one before the process ends. */
@@ -52,7 +53,8 @@ class Launch {
    */
   problem(kind, text, file, output = "") {
     const message = bounded(plain(text).trim().split("\n")[0], 1000);
-    this.connection.call({ op: "problem", problem: { kind, suite: file && this.suite(file), message, output: bounded(plain(output)) } });
+    const problem = { kind, suite: file && this.suite(file), message, output: bounded(plain(output)) };
+    this.connection.call({ op: "problem", problem });
   }
 
   /** @param {string} warning */
@@ -61,7 +63,8 @@ class Launch {
   }
 
   /**
-   * Marks travel apart from the framework's results, which the user's reporters see.
+   * Tells the main process that a test file has started or finished. It writes an empty file,
+   * because anything added to the framework's results would reach the user's reporters.
    * @param {TestFile} file
    * @param {"started" | "finished"} stage
    */
@@ -87,27 +90,31 @@ class Launch {
   }
 
   /**
-   * Makes a problem of a file that the framework ran, unless all of its results were filed.
+   * Reports a problem if the framework ran this file but not all of its results were recorded.
    * @param {TestFile} file
    */
-  demand(file) {
+  checkFinished(file) {
     if (this.marked(file, "finished")) return;
+    const { runner } = this.shared;
     if (this.marked(file, "started")) {
-      this.problem("crash", `lost contact with the ${this.shared.runner} worker before it had finished this file`, file.path);
+      this.problem("crash", `lost contact with the ${runner} worker before it had finished this file`, file.path);
     } else {
-      this.problem("not_run", `${this.shared.runner} ran this file in a version or mode that llm-e2e cannot follow; ${junitAdvice}`, file.path);
+      const message = `${runner} ran this file in a version or mode that llm-e2e cannot follow; ${junitAdvice}`;
+      this.problem("not_run", message, file.path);
     }
   }
 
   /**
    * @param {number} status
-   * @returns {boolean} whether the launch passed
+   * @returns {boolean} whether the session passed
    */
   close(status) {
-    if (this.running) this.problem("crash", `${this.shared.runner} exited with status ${status} before it had run all test files`);
+    if (this.running) {
+      this.problem("crash", `${this.shared.runner} exited with status ${status} before it had run all test files`);
+    }
     return this.connection.call({ op: "close", exit: status || this.status })?.passed === true;
   }
 }
 
-exports.Launch = Launch;
+exports.Session = Session;
 exports.junitAdvice = junitAdvice;
