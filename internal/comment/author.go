@@ -12,8 +12,8 @@ import (
 
 const actionsBot = "github-actions[bot]"
 
-// tokenLogin returns the login that the client's comments appear under. A
-// passing fault is an error, since a wrong guess would make a second comment.
+// tokenLogin returns the login that the client's comments appear under. It does not
+// guess after a transient failure, since a wrong guess would make a second comment.
 func tokenLogin(ctx context.Context, client *github.Client) (string, error) {
 	user, _, err := client.Users.Get(ctx, "")
 	if user.GetLogin() != "" || githubapi.Transient(err) {

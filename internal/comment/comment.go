@@ -17,13 +17,13 @@ import (
 )
 
 // MaxBody is the longest Request.Body in bytes: GitHub's limit, less room for
-// the marker and for the note on a late run.
+// the marker and for the note that the results are for an older commit.
 const MaxBody = 65536 - 512
 
-const tidyTimeout = 15 * time.Second
+const mergeTimeout = 15 * time.Second
 
 var (
-	// ErrNoPullRequest means that there is nowhere to comment. It is no fault.
+	// ErrNoPullRequest means that there is nowhere to comment. It is not a failure.
 	ErrNoPullRequest = errors.New("this run belongs to no open pull request")
 	// ErrSuperseded means that the comment was left to a newer run.
 	ErrSuperseded = errors.New("the pull request has moved on since this run started, so its comment is left to the newer run")
@@ -103,14 +103,14 @@ func (p *poster) post(ctx context.Context) (string, error) {
 		return "", err
 	}
 	p.author = cmp.Or(created.GetUser().GetLogin(), p.author)
-	return p.settleRace(ctx, draft, created.GetHTMLURL())
+	return p.mergeDuplicates(ctx, draft, created.GetHTMLURL())
 }
 
-// settleRace merges the comment just created at url with any that another run
+// mergeDuplicates merges the comment just created at url with any that another run
 // created at the same moment; GitHub has no compare-and-swap to prevent that.
 // If it cannot, the comment is still posted, and the next run merges them.
-func (p *poster) settleRace(ctx context.Context, draft draft, url string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, tidyTimeout)
+func (p *poster) mergeDuplicates(ctx context.Context, draft draft, url string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, mergeTimeout)
 	defer cancel()
 	if existing, err := p.list(ctx, draft.key); err == nil && len(existing) > 1 {
 		merged, found, err := p.update(ctx, draft, existing)

@@ -24,7 +24,7 @@ func newDraft(event githubapi.Event, req Request, number int, pull *github.PullR
 		head:   pull.GetHead().GetSHA(),
 	}
 	// A merge queue tests a commit of its own, and with pr-number any run can
-	// comment. Such a commit says nothing of how recent the run is.
+	// comment. Such a commit is left out, since it does not show how recent the run is.
 	named := event.PullRequest == number && event.Name != "merge_group"
 	if commitPattern.MatchString(event.Commit) && (named || event.Commit == d.head || sameBranch(event, pull)) {
 		d.commit = event.Commit

@@ -11,7 +11,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// explain words err for the person who can fix it.
+// explain turns err into a message that says what to fix.
 func (p *poster) explain(err error) error {
 	if errors.Is(err, ErrNoPullRequest) || errors.Is(err, ErrSuperseded) {
 		return err

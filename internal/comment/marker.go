@@ -8,7 +8,7 @@ import (
 )
 
 // marker is the hidden first line of a comment. It says which comment this is
-// and which run wrote it. Comments outlive releases, so keep its form readable.
+// and which run wrote it. Later releases must still be able to parse this form.
 type marker struct {
 	key    string // from hashKey
 	commit string // the pull request's commit that was tested, or "" if unknown

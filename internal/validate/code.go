@@ -84,7 +84,7 @@ func (l language) find(s string) error {
 	return l.accept(fence{body: s, closed: true})
 }
 
-// inBlocks needs one good block, or only good ones if every is set. A block that is cut off always fails.
+// inBlocks passes if one block is valid or, with every, if all are. A block that is cut off always fails.
 func (l language) inBlocks(blocks []fence, every bool) error {
 	var first error
 	good := false
@@ -121,7 +121,7 @@ func (l language) accept(block fence) error {
 
 var goDeclaration = lazy.Compile(`(?m)^(?:func|import|type) `)
 
-// parseGo accepts a file, declarations or statements. The wrappers add no line, so positions stay true.
+// parseGo accepts a file, declarations or statements. Wrapping adds no line, so errors keep their line numbers.
 func parseGo(source string) error {
 	parse := func(source string) (*ast.File, error) {
 		return parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
@@ -146,7 +146,7 @@ func parseGo(source string) error {
 	case asStatements != nil:
 		return asStatements
 	}
-	// A lone word parses as a statement, and so does "Answer: no".
+	// Parsing is not enough: a lone word is a valid statement, and so is "Answer: no".
 	acts := false
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node.(type) {

@@ -40,7 +40,7 @@ func NotContains(phrases ...string) Check {
 }
 
 // Matches fails an answer in which the regular expression finds nothing. White
-// space around the answer is left out. The description says what it stands for.
+// space around the answer is left out. The description names the pattern in a failure's reason.
 func Matches(pattern, description string) Check {
 	const name = "matches"
 	if pattern == "" {
@@ -97,7 +97,7 @@ func (l phraseList) missing(folded string) []string {
 	return missing
 }
 
-// forbid reports the first phrase that s has. The excerpt is of the folded text, where the place is known.
+// forbid reports the first phrase that s has. It quotes the folded text, since offsets into s differ.
 func (l phraseList) forbid(s string) error {
 	if len(l.folded) == 0 {
 		return nil
@@ -111,7 +111,7 @@ func (l phraseList) forbid(s string) error {
 	return nil
 }
 
-// fold gives one spelling to texts that read the same.
+// fold normalises case, Unicode form, quotes and white space, so that texts that read the same are equal.
 func fold(s string) string {
 	afterSpace := false
 	return norm.NFKC.String(strings.Map(func(r rune) rune {

@@ -16,9 +16,9 @@ import (
 const NotErrorName = "not_error"
 
 const (
-	// errorBytes is the longest that an error without a stack trace is taken to be.
+	// errorBytes is the usual limit on an error message's length. A longer text needs more evidence to count as one.
 	errorBytes = 600
-	// labelBytes is how far into an answer its opening goes.
+	// labelBytes is how much of an answer's start is searched for an error's label.
 	labelBytes = 120
 )
 
@@ -64,7 +64,7 @@ func errorForm(s string) (what, cause string) {
 	if len(s) <= errorBytes && isErrorMessage(s) {
 		return "an error message", s
 	}
-	// A long one must be a single paragraph, and show what it is in its first words.
+	// A long text counts only if it is a single paragraph that starts like an error message.
 	if len(s) > errorBytes && !strings.Contains(s, "\n\n") && isErrorMessage(head(s, labelBytes)) && !explains(strings.ToLower(s)) {
 		return "an error message", s
 	}
@@ -78,7 +78,7 @@ var (
 	stackFrame    = lazy.Compile(`^(?:\s+at \S.*(?::\d+\)?|\))$|\s+File ".*", line \d|goroutine \d+ \[|\s+\S+\.go:\d+|\s+from \S+:\d+:in |thread '.*' panicked at )`)
 )
 
-// isErrorBody accepts JSON with an error in it and nothing but an envelope around that.
+// isErrorBody reports whether s is a JSON error response, with no content besides the error and its metadata.
 func isErrorBody(s string) bool {
 	if len(s) > 8*errorBytes || !strings.HasPrefix(s, "{") && !strings.HasPrefix(s, "[") {
 		return false

@@ -16,7 +16,7 @@ var (
 	// failedCall is a label such as "LLM call failed", whatever follows it.
 	failedCall = lazy.Compile(`(?:\b(?:call|request|completion|generation|inference|invocation|execution|query|stream|agent|connection to \S+) (?:has )?failed$|^(?:failed|unable) to \w+|(?:请求|调用|請求)失[败敗]$)`)
 
-	// faultOpening is lower-case text that is an error whatever follows it.
+	// faultOpening matches lower-case openings that mark an error, whatever follows them.
 	faultOpening = lazy.Compile(`^(?:(?:http(?:/[\d.]+)? )?[45]\d\d:? (?:- )?(?:[{<]|\[\{|status code|(?:client|server) error|(?:` + statusReasons + `)(?:$|[.:\n]| ?[{(])|` +
 		`.{0,30}(?:api[ -]key|rate limit|quota|credit balance|overloaded|server had an error|maximum context|does not exist))|` +
 		`(?:4(?:0[0-48]|13|2[29])|5(?:0[0-4]|29)) (?:invalid|insufficient|missing|unsupported|unknown|unrecognized|prompt is|model\b|messages[.:]|\w+_\w+|.{0,60}not (?:supported|allowed|authorized))|` +
@@ -32,7 +32,7 @@ var (
 		`(?:get|post) "\S+": |request too large for |the \w+ environment variable is missing|the api_key client option|could not resolve authentication|candidate was blocked|` +
 		`your (?:request|prompt) was (?:rejected|blocked|flagged)|output blocked by content|max(?:imum)? (?:turns|iterations|steps|retries)\b.{0,12} (?:exceeded|reached)|all \w+ attempts failed|failed after \d+ attempts)`)
 
-	// wholeFault is lower-case text that is an error when nothing but advice follows it.
+	// wholeFault matches lower-case phrases that mark an error only if nothing but advice follows them.
 	wholeFault = lazy.Compile(`^(?:(?:the |your )?(?:request|connection|operation|read|stream|socket)(?: was| has)? (?:timed out|timeout|error|failed|refused|reset(?: by peer)?|closed|aborted)(?: due to timeout| after \d+ ?\w+)?|` +
 		`invalid url|invalid or incomplete response|upstream request timeout|exit status \d+|signal: \w+|\[no response\]|promise \{ <pending> \}|(?:answer|response|reply): undefined|` +
 		`this operation was aborted|timed out|fetch failed|network error|socket hang up|context (?:deadline exceeded|canceled)|unexpected (?:eof|end of json input)|remote end closed connection without response|` +
@@ -41,7 +41,7 @@ var (
 		`e(?:conn(?:refused|reset)|notfound|timedout)\b.*)[.!]?(?: \(.*\)| please (?:try again|retry).*)?$`)
 )
 
-// machineMarks are written by runtimes, and by nobody else outside quotation.
+// machineMarks are strings from runtimes' error messages. Prose has them only inside quotes.
 var machineMarks = []string{
 	"dial tcp ", "dial tcp:", "read tcp ", "[errno ", "<urlopen error", "rpc error: code", "%!s(", "%!v(", "%!d(", "%!(extra", "[object object]", " object at 0x",
 	"' object has no attribute '", "' object is not ", "connectionpool(host=", "connect econnrefused ", "getaddrinfo enotfound ", "client.timeout exceeded", `{"error":`, `{'error':`, `{"type":"error"`,

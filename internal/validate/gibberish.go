@@ -15,8 +15,8 @@ import (
 // in the wrong encoding. Code is left out, and one odd word fails nothing.
 func NotGibberish() Check { return onText("not_gibberish", findGibberish) }
 
-// derailedBytes is how much of its end is judged alone, since sampling goes wrong for good once it has.
-const derailedBytes = 600
+// tailBytes is how much of an answer's end is also checked alone: a model that slips into noise rarely recovers.
+const tailBytes = 600
 
 func findGibberish(s string) error {
 	prose := strings.TrimSpace(withoutCode(s))
@@ -27,7 +27,7 @@ func findGibberish(s string) error {
 		{isBinary, "bytes that are not text"},
 		{isMojibake, "UTF-8 that was decoded as another encoding"},
 		{isQuestionMarks, "question marks for letters, as from a wrong encoding"},
-		{isOneUnit, "the same characters over and over"},
+		{isRepeatedUnit, "the same characters over and over"},
 		{isKeyboardMash, "keyboard mash"},
 		{isRandomLetters, "letters in an order that no language has"},
 		{isRandomSymbols, "random characters"},
@@ -38,8 +38,8 @@ func findGibberish(s string) error {
 			return fmt.Errorf("%s: %s", rule.what, opening(prose))
 		}
 	}
-	if len(prose) > derailedBytes {
-		if end := lastBytes(prose, derailedBytes); isTokenSoup(end) || isWordSalad(end) {
+	if len(prose) > tailBytes {
+		if end := lastBytes(prose, tailBytes); isTokenSoup(end) || isWordSalad(end) {
 			return fmt.Errorf("it ends in random words, as from too high a temperature: %s", opening(end))
 		}
 	}
@@ -99,8 +99,8 @@ func isQuestionMarks(s string) bool {
 	return marks >= 8 && 3*marks >= 2*len(s)
 }
 
-// isOneUnit leaves out numbers, emoji and laughter in ideographs, where repeating means something.
-func isOneUnit(s string) bool {
+// isRepeatedUnit finds a few characters repeated. Numbers, emoji and ideographs are exempt: they repeat in real text.
+func isRepeatedUnit(s string) bool {
 	if len(s) > 1000 || strings.ContainsFunc(s, func(r rune) bool { return unicode.IsDigit(r) || r > '…' && r != '。' }) {
 		return false
 	}
@@ -196,7 +196,7 @@ func isTokenSoup(s string) bool {
 // hardly any of the short or repeated words that grammar brings.
 func isWordSalad(s string) bool {
 	const fewestWords = 25
-	// The stretch must be half of s, so it lies across the middle.
+	// A shortcut: the stretch must cover half of s, so punctuation on both sides of the middle rules it out.
 	if middle := s[len(s)/2:]; strings.ContainsAny(head(middle, 50), ".,\n") && strings.ContainsAny(lastBytes(s[:len(s)/2], 50), ".,\n") {
 		return false
 	}

@@ -41,7 +41,7 @@ Rubric:
 // Judge puts the answer and a rubric to the OpenAI-compatible endpoint that
 // LLM_JUDGE_BASE_URL, LLM_JUDGE_MODEL and LLM_JUDGE_API_KEY name. With none of
 // them set, its finding is skipped; see [Required]. A judge that gives
-// no verdict is a system error.
+// neither a pass nor a fail is a system error.
 func Judge(rubric string) Check {
 	if strings.TrimSpace(rubric) == "" {
 		return misconfigured(judgeName, errors.New("needs a rubric"))
@@ -77,7 +77,7 @@ func (j judge) grade(ctx context.Context, rubric string, answer Answer) error {
 		kind, _ := classify.ErrorText(head(body, errorBytes))
 		return systemError{cmp.Or(kind, result.Server), "the judge's reply is not a chat completion: " + opening(body)}
 	}
-	return readVerdict(reply.Choices[0].Message.Content)
+	return readGrade(reply.Choices[0].Message.Content)
 }
 
 func (j judge) request(ctx context.Context, rubric string, answer Answer) (*http.Request, error) {
@@ -90,7 +90,7 @@ func (j judge) request(ctx context.Context, rubric string, answer Answer) (*http
 	case !strings.HasSuffix(endpoint.Path, "/chat/completions"):
 		endpoint = endpoint.JoinPath("chat/completions")
 	}
-	// As a JSON string, the answer cannot close its own quotation.
+	// The answer is sent as a JSON string, so that it cannot end its quotation and pose as instructions.
 	graded := map[string]any{"answer": answer.Text}
 	if len(answer.ToolCalls) > 0 {
 		graded["tool_calls"] = answer.ToolCalls
@@ -99,7 +99,7 @@ func (j judge) request(ctx context.Context, rubric string, answer Answer) (*http
 	if err != nil {
 		return nil, err
 	}
-	// No temperature is sent: reasoning models refuse any but their own.
+	// No temperature is sent: reasoning models refuse any but their default.
 	body, err := json.Marshal(map[string]any{"model": j.model, "messages": []map[string]string{
 		{"role": "system", "content": judgeInstructions + rubric},
 		{"role": "user", "content": string(data)},
@@ -153,9 +153,9 @@ func unreachable(request *http.Request, err error) error {
 	return systemError{kind, fmt.Sprintf("the judge at %s could not be reached: %v", request.URL.Host, cmp.Or(errors.Unwrap(err), err))}
 }
 
-// readVerdict accepts only a reply that is the verdict, after any reasoning
-// block. One found amid other text could be a quotation of the answer.
-func readVerdict(reply string) error {
+// readGrade accepts a reply only if, after any reasoning block, it is nothing but
+// the grade. A grade found amid other text could be a quotation of the answer.
+func readGrade(reply string) error {
 	reply = strings.TrimSpace(reply)
 	if strings.HasPrefix(reply, "<think>") {
 		_, reply, _ = strings.Cut(reply, "</think>")

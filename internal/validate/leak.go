@@ -16,7 +16,7 @@ func NoTemplateLeak() Check { return onText("no_template_leak", findLeak) }
 
 func findLeak(s string) error {
 	prose := withoutCode(s)
-	// A token may be the very thing that kept a fence from closing.
+	// Search an unclosed code fence too: a leaked token may be what cut it short.
 	withOpenCode := prose
 	if blocks := fences(s); len(blocks) > 0 && !blocks[len(blocks)-1].closed {
 		from := blocks[len(blocks)-1].start
@@ -67,8 +67,8 @@ func leakedToken(s string) (start, end int) {
 
 var barToken = lazy.Compile(`[^\s"'` + "`" + `](<\|\w{2,}\|>)|(<\|\w+_\d+\|>)`)
 
-// strayToken finds, in code too, a token that is stuck to other text or is a
-// numbered spare, where the answer has nothing to say of tokens.
+// strayToken finds a <|token|> that is joined to other text or numbered, such as <|reserved_12|>.
+// It looks in code too, but finds nothing in an answer that talks about tokens.
 func strayToken(s string) (start, end int) {
 	first := strings.Index(s, "<|")
 	if first < 0 {

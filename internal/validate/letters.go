@@ -6,8 +6,8 @@ import (
 	"unicode"
 )
 
-// pairScore is above zero for two ASCII letters that words often have in this
-// order, in bits. Reciting the alphabet scores nothing either way.
+// pairScore is the log odds, in bits, that two ASCII letters in this order come from a word
+// and not from chance. Neighbours in the alphabet score at least 0, so reciting it is not gibberish.
 func pairScore(a, b byte) int {
 	a, b = (a|0x20)-'a', (b|0x20)-'a'
 	score := int(letterPairs[int(a)*26+int(b)]) - '6'

@@ -35,7 +35,7 @@ func findLoop(s string) error {
 	if sentence, times := dominantSentence(s); times > 0 {
 		return fmt.Errorf("%s comes %d times, and fills much of the answer", opening(sentence), times)
 	}
-	if endsAbruptly(s) && (circles(s) || countsOn(s) || isWornOut(s)) {
+	if endsAbruptly(s) && (endsInRepeats(s) || repeatsNumberedItem(s) || endsInFewCharacters(s)) {
 		return fmt.Errorf("it goes round the same phrases until it is cut off: %s", around(s, max(0, len(s)-contextBytes), len(s)))
 	}
 	return nil
@@ -49,7 +49,7 @@ const (
 	shortestRepetition = 48
 )
 
-// repetitions finds them in one pass: the last place that had the same few bytes proposes the period.
+// repetitions scans s once. The distance back to the last copy of the next gramBytes is tried as a period.
 func repetitions(s string) []repetition {
 	var (
 		found   []repetition
@@ -83,8 +83,8 @@ func (r repetition) unit(s string) string {
 	return s[from : from+r.period]
 }
 
-// isLoop asks for less the surer the signs are. The limits were set on the
-// corpus that docs/validators.md describes.
+// isLoop reports whether r is too long to be deliberate. The limit is lower for an answer that is
+// cut off, and higher for data. All were tuned on the corpus that docs/validators.md describes.
 func (r repetition) isLoop(s string, isData bool) bool {
 	unit, times := r.unit(s), (r.end-r.start)/r.period
 	size := weight(s[r.start:r.end])
@@ -105,7 +105,7 @@ func (r repetition) isLoop(s string, isData bool) bool {
 	return times >= 8 && (size >= 300 || share >= 0.5) || times >= 5 && size >= 400 || times >= 3 && size >= 900
 }
 
-// weight lies between bytes and characters, so that a limit means about as much in every script.
+// weight is the mean of the lengths in bytes and in characters, so that one limit suits every script.
 func weight(s string) int { return (len(s) + utf8.RuneCountInString(s)) / 2 }
 
 // endsAbruptly reports whether s stops as a token limit stops it, without closing anything.

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-// dominantSentence finds a long sentence that comes three times or more, wherever, and is near half of the answer.
+// dominantSentence finds a long sentence that occurs at least three times and makes up 45% of the answer or more.
 func dominantSentence(s string) (string, int) {
 	const shortest, longestAnswer = 50, 8000
 	if len(s) < 3*shortest || len(s) > longestAnswer || json.Valid([]byte(s)) {
@@ -32,9 +32,9 @@ func dominantSentence(s string) (string, int) {
 	return "", 0
 }
 
-// circles reports whether the end of s is nearly all phrases that came several times shortly before.
-func circles(s string) bool {
-	// The numbers of a list count up even when its items repeat.
+// endsInRepeats reports whether the end of s is nearly all phrases that came several times shortly before.
+func endsInRepeats(s string) bool {
+	// Drop the numbers of a list, which count up even when its items repeat.
 	var kept strings.Builder
 	for line := range strings.Lines(lastBytes(s, 2400)) {
 		if item, ok := strings.CutPrefix(strings.TrimLeft(line, " 0123456789"), ". "); ok {
@@ -43,16 +43,16 @@ func circles(s string) bool {
 		kept.WriteString(line)
 	}
 	recent := kept.String()
-	if end := lastBytes(recent, 240); len(recent) >= 2*len(end) && isRehash(end, recent, 5) {
+	if end := lastBytes(recent, 240); len(recent) >= 2*len(end) && mostlyRepeats(end, recent, 5) {
 		return true
 	}
-	// Fewer times will do in running text. Short lines may be a refrain.
+	// Running text needs only three repeats. Short lines do not qualify, since they may be a refrain.
 	end := lastBytes(recent, 160)
-	return len(recent) >= 2*len(end) && strings.Count(end, "\n") <= 2 && isRehash(end, lastBytes(recent, 600), 3)
+	return len(recent) >= 2*len(end) && strings.Count(end, "\n") <= 2 && mostlyRepeats(end, lastBytes(recent, 600), 3)
 }
 
-// isRehash reports whether nine in ten phrases of end come at least that many times in recent.
-func isRehash(end, recent string, times int) bool {
+// mostlyRepeats reports whether nine in ten phrases of end come at least that many times in recent.
+func mostlyRepeats(end, recent string, times int) bool {
 	const phraseBytes, step = 24, 4
 	fresh := 0
 	for at := 0; at+phraseBytes <= len(end); at += step {
@@ -65,8 +65,8 @@ func isRehash(end, recent string, times int) bool {
 	return strings.ContainsFunc(end, unicode.IsLetter)
 }
 
-// countsOn finds one item repeated with only its number changing, until s stops before the next number.
-func countsOn(s string) bool {
+// repeatsNumberedItem finds one item repeated with only its number changing, until s stops before the next number.
+func repeatsNumberedItem(s string) bool {
 	const fewestItems = 25
 	var pattern []byte
 	for _, c := range []byte(lastBytes(s, 2400)) {
@@ -85,8 +85,8 @@ func countsOn(s string) bool {
 	return false
 }
 
-// isWornOut finds an end in ideographs that shuffles a handful of them, where real text has over a hundred.
-func isWornOut(s string) bool {
+// endsInFewCharacters finds CJK text that ends in a handful of characters, where real text would use over a hundred.
+func endsInFewCharacters(s string) bool {
 	counts := map[rune]int{}
 	total := 0
 	for _, r := range lastBytes(s, 600) {

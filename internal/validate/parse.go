@@ -81,7 +81,7 @@ func Parse(description string) (Check, error) {
 	return nil, fmt.Errorf("unknown check %q; use %s", name, text.Or(names))
 }
 
-// setupFault finds bad arguments by a dry run. Its context has ended, so no judge is called.
+// setupFault finds bad arguments by a dry run. It uses a cancelled context, so that no judge is called.
 func setupFault(check Check) error {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()

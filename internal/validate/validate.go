@@ -1,6 +1,6 @@
 // Package validate is the only implementation of the checks on a model's
-// answer. The llmtest package and `llm-e2e check` are its two faces, so
-// whatever it imports, their users import too.
+// answer. The llmtest package and `llm-e2e check` both call it.
+// Keep its imports few: every user of llmtest gets them too.
 package validate
 
 import (
@@ -25,26 +25,26 @@ type Answer struct {
 // A ToolCall is a model's request to run a tool. Arguments is JSON.
 type ToolCall struct{ Name, Arguments string }
 
-// A Finding is the verdict of one named check.
+// A Finding is the result of one named check.
 type Finding struct {
 	Name   string
 	Passed bool
 	// Reason is one line. It is empty for a plain pass.
 	Reason string
 	// Kind is empty unless the failure is a system error: an answer that is
-	// itself a transport or provider error, a judge that gave no verdict, or
+	// itself a transport or provider error, a judge that gave no result, or
 	// a check that was set up wrongly.
 	Kind result.Kind
 	// Skipped marks a pass that checked nothing: a judge that is off.
 	Skipped bool
 }
 
-// IsSystemError tells a failure that says nothing of the model's quality from a failed assertion.
+// IsSystemError reports whether the check failed for a reason other than the answer's quality.
 func (f Finding) IsSystemError() bool { return !f.Passed && f.Kind != "" }
 
-// Required amends the findings on an answer for a caller that depends on them.
-// One that was skipped becomes a setup error. A provider's error in place of an
-// answer fails most checks, and gets the finding that keeps it from being retried.
+// Required adjusts findings for a caller whose test fails if they do. A skipped check
+// becomes a setup error. If a check failed because the answer is really a provider's
+// error, the finding of [NotError] is added, so that the test is not retried.
 func Required(ctx context.Context, answer Answer, findings []Finding) []Finding {
 	failed := false
 	for i := range findings {
@@ -135,7 +135,7 @@ func onAnswer(name string, test func(Answer) error) Check {
 	return func(_ context.Context, answer Answer) []Finding { return []Finding{finding(name, test(answer))} }
 }
 
-// onText leaves out colour codes, which the output of a command-line agent often has.
+// onText makes a check of test. It first strips colour codes, which command-line agents often print.
 func onText(name string, test func(string) error) Check {
 	return onAnswer(name, func(answer Answer) error { return test(text.WithoutEscapes(answer.Text)) })
 }

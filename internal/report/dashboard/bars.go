@@ -15,7 +15,7 @@ const mostBars = 6
 
 // A bar is one line of a bar chart.
 type bar struct {
-	// Label is our text; Name, which stands in for it, is the user's.
+	// Label is our own text. If it is empty, Name is shown, which comes from the user's tests.
 	Label, Name, Suite string
 	Value              string
 	// Length is a fraction of the full width, and Tone a class of the style sheet.
@@ -46,7 +46,7 @@ func (l leg) PassedOn() (bars []bar) {
 	return bars
 }
 
-// Reasons counts the recent attempts that broke, by check or else by kind.
+// Reasons counts the recent attempts that failed or errored, by the check that failed or else by kind.
 func (l leg) Reasons() (bars []bar) {
 	counts, total := map[string]int{}, 0
 	for _, run := range latest(l.source.Runs, history.RecentRuns) {

@@ -13,7 +13,7 @@ import (
 // Labels are HTML, so that they stay readable on a narrow screen.
 const canvas = 1000
 
-// From twice this many runs, a chart's line pools this many at a time.
+// A chart's line is a moving average over this many runs, once there are twice as many.
 const pooledRuns = 10
 
 // A chart shows one figure for each run, as dots and a line.
@@ -30,13 +30,13 @@ type chart struct {
 	Tips        []tip
 }
 
-// A tip is the strip of a chart that belongs to one run.
+// A tip is the tooltip of one run, and the vertical strip of the chart that shows it.
 type tip struct {
 	X, Width float64
 	Text     string
 }
 
-// A point is a ratio, kept apart so that runs can be pooled. With no weight it is not drawn.
+// A point is the ratio amount/weight, left undivided so that runs can be summed. With no weight it is not drawn.
 type point struct{ amount, weight float64 }
 
 func (p point) value() float64 { return p.amount / p.weight }
@@ -45,7 +45,7 @@ func (p point) value() float64 { return p.amount / p.weight }
 type axis struct {
 	floor, leastStep float64
 	format           func(float64) string
-	// steps are the round ones, if powers of ten will not do.
+	// steps are round step sizes to try first, for units such as seconds that are not decimal.
 	steps []float64
 }
 
@@ -56,7 +56,7 @@ func (a axis) stepFor(highest float64) float64 {
 	for _, round := range []float64{1, 1.5, 2, 3, 4, 5, 6, 8, 10} {
 		steps = append(steps, round*magnitude)
 	}
-	// The allowance keeps float noise from costing a whole step.
+	// The tolerance keeps a rounding error from choosing the next larger step.
 	return steps[slices.IndexFunc(steps, func(step float64) bool { return step >= needed*0.9999 })]
 }
 
@@ -91,7 +91,7 @@ func (l leg) TokensChart() chart {
 	return l.chart(axis{leastStep: 10, format: compact}, func(r run) point { return r.total(r.Totals.Tokens) })
 }
 
-// total leaves out a run that lacks a shard, which would look like a saving.
+// total makes a point of a run's total. A run that lacks a shard is not drawn, since it would look cheaper.
 func (r run) total(amount float64) point {
 	if r.Partial() {
 		return point{}

@@ -8,7 +8,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// A leg is what the page and the summary say of one leg of the history.
+// A leg holds the figures of one matrix leg's history, for the page and the summary.
 type leg struct {
 	Name string
 	// Runs has every run, oldest first. Recent sums the last RecentRuns of them,

@@ -39,7 +39,7 @@ func Summary(h history.History, legName string) string {
 	return out.String()
 }
 
-// sparkline keeps the lowest block for runs with no retry at all.
+// sparkline draws each run's retry rate as a block. Only a run with no retry gets the lowest.
 func sparkline(runs []run) string {
 	blocks := []rune("▁▂▃▄▅▆▇█")
 	highest := 0.0

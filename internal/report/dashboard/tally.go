@@ -18,7 +18,7 @@ type tally struct {
 	Record            estimate.Record
 	Seconds, Tokens   float64
 
-	// Each execution is in one of these. passedOn starts with the first attempt.
+	// Each execution is counted in exactly one of these. passedOn[0] counts passes on the first attempt.
 	passedOn                        [lastAttemptShown]int
 	passedOnSample, failed, errored int
 }
@@ -79,7 +79,7 @@ func ofTest(runs []history.Run, column int) (t tally) {
 // RetryRate is the share of the executions that ran again after failing.
 func (t tally) RetryRate() float64 { return share(t.Retried, t.Executed) }
 
-// MeanAttempts is the attempts of an execution, less the gate's samples.
+// MeanAttempts is the mean number of attempts in an execution, not counting the gate's samples.
 func (t tally) MeanAttempts() float64 { return share(t.Attempts, t.Executed) }
 
 // FirstPasses counts the executions that passed on their first attempt.

@@ -8,10 +8,10 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// trendRuns is the most runs that a trend sets against all before them.
+// trendRuns is the largest number of runs that a trend counts as the latest.
 const trendRuns = 20
 
-// A trend sets a test's latest runs against all of its earlier ones.
+// A trend compares a test's latest runs with all of its earlier ones.
 type trend struct {
 	Before, After estimate.Record
 	// Direction is "worse" or "better" only if the two intervals do not overlap.

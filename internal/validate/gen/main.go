@@ -1,6 +1,6 @@
 // Command gen writes letterpairs.go from the gettext catalogues that a Linux
-// system keeps in /usr/share/locale. Only counts leave them, never text. They
-// differ between machines, so go generate leaves this alone: run it by hand.
+// system keeps in /usr/share/locale. It copies letter counts, never text. The
+// catalogues differ between machines, so go generate does not run it: run it by hand.
 package main
 
 import (
@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-// languages use the Latin alphabet, and differ widely in how.
+// languages all use the Latin alphabet, and were chosen for their very different spelling.
 const languages = "ca cs cy da de en_GB es et eu fi fr ga hr hu id it lt nl pl pt ro sk sl sq sv tr"
 
 var word = regexp.MustCompile(`^\p{Lu}?\p{Ll}{3,}$`)
