@@ -36,7 +36,7 @@ func RequireExecution(t testing.TB, execution Execution, more ...Check) {
 	Require(t, execution, append([]Check{Completed(), NotFailed(), HasMessages(), Basic(), SentenceStructure()}, more...)...)
 }
 
-// A Finding is the verdict of one check.
+// A Finding is what one check found.
 type Finding struct {
 	// Name is the check's name in reports, such as "contains_any".
 	Name   string
@@ -58,10 +58,11 @@ func (f Findings) Passed() bool {
 func Evaluate[R Reply](ctx context.Context, reply R, checks ...Check) (Findings, error) {
 	var findings Findings
 	var err error
+	gravest := result.Assertion
 	for _, f := range examine(ctx, subjectOf(reply), checks, true) {
 		findings = append(findings, Finding{Name: f.Name, Passed: f.Passed, Reason: f.Reason})
-		if f.IsSystemError() && err == nil {
-			err = systemError{f.Kind, errors.New(describe(f))}
+		if f.IsSystemError() && f.Kind.Outranks(gravest) {
+			gravest, err = f.Kind, systemError{f.Kind, errors.New(describe(f))}
 		}
 	}
 	return findings, err
@@ -119,8 +120,10 @@ func apply(t testing.TB, s subject, checks []Check, required bool) {
 		return
 	}
 	decisive, kind := 0, result.Assertion
-	if i := slices.IndexFunc(failures, validate.Finding.IsSystemError); i >= 0 {
-		decisive, kind = i, failures[i].Kind
+	for i, f := range failures {
+		if f.Kind.Outranks(kind) {
+			decisive, kind = i, f.Kind
+		}
 	}
 	var details []string
 	for i, f := range failures {

@@ -68,8 +68,8 @@ func (e Exception) checkKind() (result.Kind, string) {
 	if !ok {
 		return result.Assertion, ruleValueCheck
 	}
-	if verdict := plainVerdict(words); isCallError(verdict.Kind) || verdict.Kind == result.Setup {
-		return verdict.Kind, verdict.Rule
+	if cause := plainCause(words); isCallError(cause.Kind) || cause.Kind == result.Setup {
+		return cause.Kind, cause.Rule
 	}
 	return result.Assertion, rulePlain
 }
@@ -90,7 +90,7 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 	if _, comparison, explanation, ok := splitAssert(e.Message); ok {
 		return pytestStatus(comparison, explanation)
 	}
-	e.Message = withoutMiddle(e.Message)
+	e.Message = text.Elide(e.Message, searchedBytes)
 	label, _, _ := strings.Cut(text.FirstLine(e.Message), "expected")
 	if amount().MatchString(label) && !statusWord().MatchString(label) {
 		return "", false
@@ -140,8 +140,8 @@ func pytestStatus(comparison, explanation string) (result.Kind, bool) {
 }
 
 func wrongStatus(want, found string) (result.Kind, bool) {
-	verdict := valueCheck(want, found, "")
-	return verdict.Kind, verdict.isSystemError()
+	cause := valueCheck(want, found, "")
+	return cause.Kind, cause.isSystemError()
 }
 
 // checkedError reads a check that there was no error, or a wait that ran out.
@@ -154,7 +154,7 @@ func (e Exception) checkedError() (result.Kind, bool) {
 	var kind result.Kind
 	if _, comparison, _, ok := splitAssert(e.Message); ok {
 		kind = Exception{Classes: captured(pytestNoError, comparison)}.classKind()
-	} else if thrown := captured(unexpectedThrow, withoutMiddle(e.Message)); thrown != nil {
+	} else if thrown := captured(unexpectedThrow, text.Elide(e.Message, searchedBytes)); thrown != nil {
 		kind, _ = ErrorText(thrown[0])
 	}
 	return kind, isCallError(kind)
@@ -165,7 +165,7 @@ func (e Exception) ownWords() (string, bool) {
 	if remark, comparison, explanation, ok := splitAssert(e.Message); ok {
 		return remark, (comparison == "False" || comparison == "0") && !strings.HasPrefix(explanation, "\n +")
 	}
-	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(withoutMiddle(e.Message)) {
+	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(text.Elide(e.Message, searchedBytes)) {
 		return "", false
 	}
 	line := maskQuotes(text.FirstLine(e.Message))

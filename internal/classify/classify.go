@@ -11,8 +11,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
-// A Verdict is the cause of one failed attempt.
-type Verdict struct {
+// A Cause says why an attempt went wrong, and which rule said so.
+type Cause struct {
 	Kind result.Kind
 	Rule string
 	// Message is the reason, without the framework's decoration.
@@ -20,44 +20,41 @@ type Verdict struct {
 	// File and Line are where the deciding failure was raised, as the framework gave them.
 	File string
 	Line int
+	// text replaces [Facts.Text] for a cause that has a text of its own.
+	text string
 }
 
 const messageBytes = 500
 
-// operandBytes keeps one operand from filling a verdict's message.
+// operandBytes keeps one operand from filling a cause's message.
 const operandBytes = 160
 
-// Attempt is the attempt that went wrong with this cause, and printed output.
-func (v Verdict) Attempt(output string) result.Attempt {
-	return result.Attempt{Outcome: v.Kind.Outcome(), Kind: v.Kind, Rule: v.Rule, Message: v.Message, File: v.File, Line: v.Line, Output: output}
-}
-
 // finished gives v a message that is fit to show.
-func (v Verdict) finished() Verdict {
+func (v Cause) finished() Cause {
 	v.Message = cmp.Or(shorten(v.Message, messageBytes), "the test failed without a message")
 	return v
 }
 
-func (v Verdict) isSystemError() bool { return v.Kind != result.Assertion }
+func (v Cause) isSystemError() bool { return v.Kind != result.Assertion }
 
-// errorCheck is the verdict on an error that a test did not expect.
-func errorCheck(err, message string) Verdict {
+// errorCheck is the cause of an error that a test did not expect.
+func errorCheck(err, message string) Cause {
 	kind, ok := ErrorText(err)
 	if !ok {
 		kind = result.Unknown
 	}
-	return Verdict{Kind: kind, Rule: ruleErrorCheck, Message: message}
+	return Cause{Kind: kind, Rule: ruleErrorCheck, Message: message}
 }
 
 var statusOperand = lazy.Compile(`^(?:u?int\d*\()?(\d{3})\)?$|^"?(\d{3}) [A-Z][A-Za-z ]+"?$`)
 
-// valueCheck is the verdict on a comparison, given its operands where it has two.
-func valueCheck(expected, actual, message string) Verdict {
+// valueCheck is the cause of a comparison, given its operands where it has two.
+func valueCheck(expected, actual, message string) Cause {
 	code := func(operand string) int { return firstNumber(statusOperand, strings.TrimSpace(operand)) }
 	if kind, ok := statusKind(code(actual)); ok && isSuccess(code(expected)) {
-		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: message}
+		return Cause{Kind: kind, Rule: ruleHTTPStatus, Message: message}
 	}
-	return Verdict{Kind: result.Assertion, Rule: ruleValueCheck, Message: message}
+	return Cause{Kind: result.Assertion, Rule: ruleValueCheck, Message: message}
 }
 
 // isCallError reports whether kind says that a call to the model brought no answer.

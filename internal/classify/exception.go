@@ -9,7 +9,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// The rules that a verdict on an exception can name, besides those it shares with Go.
+// The rules that the cause of an exception can name, besides those it shares with Go.
 const (
 	ruleDeclared  = "declared"    // the runner or a client gave the kind
 	ruleClass     = "error_class" // the exception's class
@@ -40,30 +40,15 @@ type Exception struct {
 	Causes []Exception `json:"causes,omitempty"`
 }
 
-// Exceptions gives the cause of an attempt from all that it raised, in order,
-// with groups flattened. Any system error outranks the assertions.
-func Exceptions(raised []Exception) Verdict {
-	var best Verdict
-	for _, exception := range raised {
-		if verdict := exception.verdict(); verdict.Kind.Outranks(best.Kind) {
-			best = verdict
-		}
-	}
-	if best.Kind == "" {
-		best = Verdict{Kind: result.Unknown, Rule: ruleNoMessage}
-	}
-	return best.finished()
-}
-
-func (e Exception) verdict() Verdict {
+func (e Exception) cause() Cause {
 	e = e.cleaned()
 	switch {
 	case e.Kind != "":
-		return e.declaredVerdict()
+		return e.declaredCause()
 	case e.Assertion:
-		return e.assertionVerdict()
+		return e.assertionCause()
 	}
-	return e.errorVerdict()
+	return e.errorCause()
 }
 
 // cleaned drops colour codes, and a class name that the message repeats.
@@ -95,17 +80,17 @@ func (e Exception) summary() string {
 	return e.class() + ": " + e.Message
 }
 
-func (e Exception) declaredVerdict() Verdict {
-	verdict := Verdict{Kind: e.Kind.OrUnknown(), Rule: cmp.Or(e.Rule, ruleDeclared), Message: e.summary()}
+func (e Exception) declaredCause() Cause {
+	cause := Cause{Kind: e.Kind.OrUnknown(), Rule: cmp.Or(e.Rule, ruleDeclared), Message: e.summary()}
 	if e.Kind == result.Setup && !e.Assertion {
-		if found := e.errorVerdict(); isCallError(found.Kind) && found.Rule != ruleErrorText {
-			verdict.Kind = found.Kind
+		if found := e.errorCause(); isCallError(found.Kind) && found.Rule != ruleErrorText {
+			cause.Kind = found.Kind
 		}
 	}
-	return verdict
+	return cause
 }
 
-func (e Exception) errorVerdict() Verdict {
+func (e Exception) errorCause() Cause {
 	kind, rule := e.structuralKind()
 	if kind == "" || kind == result.Format {
 		if cause, ok := e.failedCall(); ok {
@@ -113,9 +98,9 @@ func (e Exception) errorVerdict() Verdict {
 		}
 	}
 	if kind == "" {
-		for _, cause := range e.chain() {
-			if found, _ := cause.structuralKind(); found != "" {
-				return e.causedBy(cause, found)
+		for _, link := range e.chain() {
+			if found, _ := link.structuralKind(); found != "" {
+				return e.causedBy(link, found)
 			}
 		}
 		kind, _ = ErrorText(e.Message)
@@ -124,52 +109,52 @@ func (e Exception) errorVerdict() Verdict {
 	if kind == "" {
 		kind, rule = result.Unknown, ruleException
 	}
-	return Verdict{Kind: kind, Rule: rule, Message: e.summary()}
+	return Cause{Kind: kind, Rule: rule, Message: e.summary()}
 }
 
-func (e Exception) assertionVerdict() Verdict {
+func (e Exception) assertionCause() Cause {
 	if cause, ok := e.failedCall(); ok {
 		return cause
 	}
 	kind, rule := e.checkKind()
-	return Verdict{Kind: kind, Rule: rule, Message: e.summary()}
+	return Cause{Kind: kind, Rule: rule, Message: e.summary()}
 }
 
 // chain lists the causes, and their own, nearest first.
 func (e Exception) chain() []Exception {
 	var chain []Exception
-	for _, cause := range e.Causes {
-		chain = slices.Concat(chain, []Exception{cause.cleaned()}, cause.chain())
+	for _, link := range e.Causes {
+		chain = slices.Concat(chain, []Exception{link.cleaned()}, link.chain())
 	}
 	return chain
 }
 
 // failedCall finds a connection, timeout or provider error among the causes.
-func (e Exception) failedCall() (Verdict, bool) {
-	for _, cause := range e.chain() {
-		kind, _ := cause.structuralKind()
+func (e Exception) failedCall() (Cause, bool) {
+	for _, link := range e.chain() {
+		kind, _ := link.structuralKind()
 		switch {
-		case cause.Kind.Valid():
-			kind = cause.Kind
-		case cause.Assertion:
-			kind, _ = cause.checkKind()
+		case link.Kind.Valid():
+			kind = link.Kind
+		case link.Assertion:
+			kind, _ = link.checkKind()
 		case kind == "":
 			// An exception of no known class may quote the answer.
-			kind = plainVerdict(cause.Message).Kind
+			kind = plainCause(link.Message).Kind
 		}
 		if isCallError(kind) {
-			return e.causedBy(cause, kind), true
+			return e.causedBy(link, kind), true
 		}
-		if cause.refused() {
+		if link.refused() {
 			if kind != result.Setup {
 				kind = result.Unknown
 			}
-			return e.causedBy(cause, kind), true
+			return e.causedBy(link, kind), true
 		}
 	}
-	return Verdict{}, false
+	return Cause{}, false
 }
 
-func (e Exception) causedBy(cause Exception, kind result.Kind) Verdict {
-	return Verdict{Kind: kind, Rule: ruleCause, Message: shorten(e.summary(), operandBytes) + ", caused by " + cause.summary()}
+func (e Exception) causedBy(link Exception, kind result.Kind) Cause {
+	return Cause{Kind: kind, Rule: ruleCause, Message: shorten(e.summary(), operandBytes) + ", caused by " + link.summary()}
 }

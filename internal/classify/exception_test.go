@@ -28,11 +28,11 @@ func TestLabelledExceptions(t *testing.T) {
 			continue
 		}
 		total++
-		verdict := classify.Exceptions([]exception{raised(strings.Replace(row.RaisedBy, "assert", "AssertionError", 1), row.Message)})
-		if string(verdict.Kind) == row.Label || row.Label == "system" && string(verdict.Kind) == row.Cause {
+		cause := ofRaised([]exception{raised(strings.Replace(row.RaisedBy, "assert", "AssertionError", 1), row.Message)})
+		if string(cause.Kind) == row.Label || row.Label == "system" && string(cause.Kind) == row.Cause {
 			right++
 		} else {
-			t.Logf("%s is labelled %s, %s: %+v", row.ID, row.Label, row.Cause, verdict)
+			t.Logf("%s is labelled %s, %s: %+v", row.ID, row.Label, row.Cause, cause)
 		}
 	}
 	t.Logf("%d of %d right", right, total)
@@ -153,10 +153,10 @@ var exceptions = map[result.Kind][]exception{
 func TestExceptionKinds(t *testing.T) {
 	for want, list := range exceptions {
 		for _, e := range list {
-			if got := classify.Exceptions([]exception{e}); got.Kind != want || got.Rule == "" || got.Message == "" {
+			if got := ofRaised([]exception{e}); got.Kind != want || got.Rule == "" || got.Message == "" {
 				t.Errorf("%+v\ngot %+v, want %s", e, got, want)
 			}
-			if got := classify.Exceptions([]exception{check("assert 1 == 2"), e, check("assert 1 == 2")}); got.Kind != want {
+			if got := ofRaised([]exception{check("assert 1 == 2"), e, check("assert 1 == 2")}); got.Kind != want {
 				t.Errorf("among assertions, %+v\ngot %+v, want %s", e, got, want)
 			}
 		}
@@ -172,7 +172,7 @@ func TestExceptionMessages(t *testing.T) {
 		"no reply, caused by TimeoutError":  {check("no reply", raised("TimeoutError", ""))},
 		"the test failed without a message": nil,
 	} {
-		if got := classify.Exceptions(list).Message; got != want {
+		if got := ofRaised(list).Message; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

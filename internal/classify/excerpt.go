@@ -14,16 +14,8 @@ func after(s, marker string) string {
 	return rest
 }
 
-// shorten puts s on one line and cuts its middle, since what a check wanted
-// comes after the answer that it quotes.
-func shorten(s string, limit int) string {
-	s = text.OneLine(s)
-	if len(s) <= limit {
-		return s
-	}
-	end := strings.ToValidUTF8(s[len(s)-limit/3:], "")
-	return text.Clip(s, limit-len(end)) + end
-}
+// shorten puts s on one line and cuts its middle, since what a check wanted comes after the answer that it quotes.
+func shorten(s string, limit int) string { return text.Elide(text.OneLine(s), limit) }
 
 // captured returns the groups of the first match that are not empty.
 func captured(pattern lazy.Regexp, s string) []string {
@@ -36,14 +28,8 @@ func captured(pattern lazy.Regexp, s string) []string {
 	return groups
 }
 
-// withoutMiddle drops the middle of a long message, which is operand, to save searching it.
-func withoutMiddle(message string) string {
-	const kept = 400
-	if len(message) <= 2*kept {
-		return message
-	}
-	return message[:kept] + text.Ellipsis + message[len(message)-kept:]
-}
+// searchedBytes is how much of a check's message is searched. The middle of a longer one is only operand.
+const searchedBytes = 820
 
 // firstNumber returns the number that the first match of pattern captured, or 0.
 func firstNumber(pattern lazy.Regexp, s string) int {

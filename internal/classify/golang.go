@@ -8,12 +8,13 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// The rules that a verdict on a Go test can name. Users see them in reports.
+// The rules that the cause of a Go test can name. Users see them in reports.
 const (
 	ruleNoMessage  = "no_message"  // t.Fail or t.FailNow, with nothing printed
 	ruleLastLog    = "last_log"    // the same, explained by the line logged before it
 	ruleParent     = "parent"      // the subtest called Fatal on its parent
 	rulePanic      = "panic"       // a panic, whether or not a framework caught it
+	ruleNeverEnded = "never_ended" // the test binary exited without a report
 	ruleGoTimeout  = "go_timeout"  // go test's -timeout
 	ruleRace       = "race"        // the race detector
 	ruleErrorCheck = "error_check" // a check on an error
@@ -25,36 +26,52 @@ const (
 	rulePlain      = "plain"       // any other t.Error or t.Fatal
 )
 
-// Go gives the cause of a Go test that is known to have failed and ended.
-//
-// Failures count, and so does the last entry of unknown level unless a failure
-// follows it. Among those, a crash or a race outranks the first other system
-// error, which outranks the first assertion.
-func Go(entries []Entry) Verdict {
-	var best Verdict
-	for _, i := range deciding(entries) {
-		verdict := entries[i].verdict()
-		if verdict.Rule == ruleEventually && verdict.Kind == result.Timeout && i > 0 {
-			verdict = withLoggedCause(verdict, entries[i-1])
+// A GoFailure is what go test showed of a test that went wrong.
+type GoFailure struct {
+	Entries []Entry `json:"entries,omitempty"`
+	// Died says that the test binary ended while the test was running. CrashReport is what the runtime printed then, if
+	// anything, and LastLine the last line that the test printed.
+	Died        bool   `json:"died,omitempty"`
+	CrashReport string `json:"crash_report,omitempty"`
+	LastLine    string `json:"last_line,omitempty"`
+}
+
+// causes reads the entries that are failures, and the last entry of unknown level unless a failure follows it.
+func (f GoFailure) causes() (causes []Cause) {
+	if f.Died {
+		cause := GoCrash(f.CrashReport)
+		if cause.Rule == ruleNeverEnded {
+			cause.Message = strings.TrimSuffix(cause.Message+" while this test was running: "+f.LastLine, ": ")
 		}
-		if verdict.Kind.Outranks(best.Kind) {
-			best = verdict
+		return []Cause{cause}
+	}
+	for _, i := range deciding(f.Entries) {
+		cause := f.Entries[i].cause()
+		if cause.Rule == ruleEventually && cause.Kind == result.Timeout && i > 0 {
+			cause = withLoggedCause(cause, f.Entries[i-1])
 		}
+		causes = append(causes, cause)
 	}
-	if best.Kind == "" {
-		best = unexplained(entries)
+	if causes == nil {
+		causes = []Cause{unexplained(f.Entries)}
 	}
-	best.Message = text.Clip(text.OneLine(best.Message), messageBytes)
-	return best.finished()
+	for i, cause := range causes {
+		cause.Message = text.Clip(text.OneLine(cause.Message), messageBytes)
+		causes[i] = cause.finished()
+	}
+	return causes
 }
 
 // GoCrash gives the cause of a test binary's death from the report that it died with.
-func GoCrash(report string) Verdict {
+func GoCrash(report string) Cause {
 	line := text.FirstLine(report)
-	if strings.HasPrefix(line, "panic: test timed out") || strings.HasPrefix(line, "*** Test killed") {
-		return Verdict{Kind: result.Timeout, Rule: ruleGoTimeout, Message: strings.TrimPrefix(line, "panic: ")}
+	if report == "" {
+		return Cause{Kind: result.Crash, Rule: ruleNeverEnded, Message: "the test binary exited"}
 	}
-	return Verdict{Kind: result.Crash, Rule: rulePanic, Message: strings.TrimSuffix(line, " [recovered, repanicked]")}
+	if strings.HasPrefix(line, "panic: test timed out") || strings.HasPrefix(line, "*** Test killed") {
+		return Cause{Kind: result.Timeout, Rule: ruleGoTimeout, Message: strings.TrimPrefix(line, "panic: ")}
+	}
+	return Cause{Kind: result.Crash, Rule: rulePanic, Message: strings.TrimSuffix(line, " [recovered, repanicked]")}
 }
 
 // deciding returns the indexes of the entries that count, known failures first.
@@ -72,43 +89,43 @@ func deciding(entries []Entry) []int {
 	return append(indexes, doubtful...)
 }
 
-func unexplained(entries []Entry) Verdict {
+func unexplained(entries []Entry) Cause {
 	switch {
 	case slices.ContainsFunc(entries, Entry.StoppedByParent):
-		return Verdict{Kind: result.Assertion, Rule: ruleParent, Message: "stopped by a failure that was raised on its parent test"}
+		return Cause{Kind: result.Assertion, Rule: ruleParent, Message: "stopped by a failure that was raised on its parent test"}
 	case len(entries) == 0:
-		return Verdict{Kind: result.Assertion, Rule: ruleNoMessage}
+		return Cause{Kind: result.Assertion, Rule: ruleNoMessage}
 	}
-	verdict := entries[len(entries)-1].verdict()
-	verdict.Rule = ruleLastLog
-	return verdict
+	cause := entries[len(entries)-1].cause()
+	cause.Rule = ruleLastLog
+	return cause
 }
 
 // withLoggedCause gives a wait that ran out the kind of the error that its last poll logged.
-func withLoggedCause(wait Verdict, before Entry) Verdict {
-	if cause := before.verdict(); cause.isSystemError() && cause.Kind != result.Unknown {
+func withLoggedCause(wait Cause, before Entry) Cause {
+	if cause := before.cause(); cause.isSystemError() && cause.Kind != result.Unknown {
 		wait.Kind, wait.Message = cause.Kind, wait.Message+": "+cause.Message
 	}
 	return wait
 }
 
-// verdict reads e as a failure, whatever its level.
-func (e Entry) verdict() Verdict {
-	var verdict Verdict
+// cause reads e as a failure, whatever its level.
+func (e Entry) cause() Cause {
+	var cause Cause
 	switch {
 	case isPanic(e.Text):
-		verdict = Verdict{Kind: result.Crash, Rule: rulePanic, Message: text.FirstLine(e.Text)}
+		cause = Cause{Kind: result.Crash, Rule: rulePanic, Message: text.FirstLine(e.Text)}
 	case isRace(e.Text):
-		verdict = Verdict{Kind: result.Race, Rule: ruleRace, Message: text.FirstLine(e.Text)}
+		cause = Cause{Kind: result.Race, Rule: ruleRace, Message: text.FirstLine(e.Text)}
 	case isTestify(e.Text):
-		verdict = testifyVerdict(e.Text)
+		cause = testifyCause(e.Text)
 	case isMock(e.Text):
-		verdict = Verdict{Kind: result.Assertion, Rule: ruleMock, Message: e.Text}
+		cause = Cause{Kind: result.Assertion, Rule: ruleMock, Message: e.Text}
 	case isGomega(e.Text):
-		verdict = gomegaVerdict(e.Text)
+		cause = gomegaCause(e.Text)
 	default:
-		verdict = plainVerdict(e.Text)
+		cause = plainCause(e.Text)
 	}
-	verdict.File, verdict.Line = e.File, e.Line
-	return verdict
+	cause.File, cause.Line = e.File, e.Line
+	return cause
 }

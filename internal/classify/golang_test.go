@@ -68,10 +68,10 @@ func TestLabelledFailures(t *testing.T) {
 			continue
 		}
 		total++
-		if verdict := classify.Go(entries); (verdict.Kind == result.Assertion) == (row.Label == "assertion") {
+		if cause := ofGo(entries); (cause.Kind == result.Assertion) == (row.Label == "assertion") {
 			right++
 		} else {
-			t.Logf("%s is labelled %s: %+v", row.ID, row.Label, verdict)
+			t.Logf("%s is labelled %s: %+v", row.ID, row.Label, cause)
 		}
 	}
 	t.Logf("%d of %d right; %d more ended the test binary, which the runner judges", right, total, endedBinary)
@@ -103,7 +103,7 @@ func TestWhichEntryDecides(t *testing.T) {
 		"cause of a wait":            {entries{log(refused), fail(testify("Condition never satisfied"))}, "connection eventually"},
 		"Fatal on the parent":        {entries{fail("test executed panic(nil) or runtime.Goexit: subtest may have called FailNow on a parent test")}, "assertion parent"},
 	} {
-		if v := classify.Go(c.entries); string(v.Kind)+" "+v.Rule != c.want {
+		if v := ofGo(c.entries); string(v.Kind)+" "+v.Rule != c.want {
 			t.Errorf("%s: got %+v, want %s", name, v, c.want)
 		}
 	}
@@ -116,7 +116,7 @@ func TestMessages(t *testing.T) {
 		"\nExpected\n    <string>: Lyon\nto contain substring\n    <string>: Paris":                                       "Expected Lyon to contain substring Paris",
 		"\nUnexpected error:\n    <*errors.errorString | 0xc0>: \n    boom\n    {\n        s: \"boom\",\n    }\noccurred": "boom",
 	} {
-		if got := classify.Go(collect(printed(message))); got.Message != want || got.File != "a_test.go" || got.Line != 7 {
+		if got := ofGo(collect(printed(message))); got.Message != want || got.File != "a_test.go" || got.Line != 7 {
 			t.Errorf("got %+v, want message %q", got, want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestHugeOperandKeepsTrailingFields(t *testing.T) {
 		if size := len(entries[0].Text); size > 17<<10 || !utf8.ValidString(entries[0].Text) {
 			t.Errorf("kept %d bytes, or cut a character", size)
 		}
-		if got := classify.Go(entries).Message; !strings.HasSuffix(got, `does not contain "Paris" (capital)`) {
+		if got := ofGo(entries).Message; !strings.HasSuffix(got, `does not contain "Paris" (capital)`) {
 			t.Errorf("message = %q", got)
 		}
 	}
@@ -150,7 +150,7 @@ func TestHugeOperandKeepsTrailingFields(t *testing.T) {
 func TestSystemErrorSurvivesAFlood(t *testing.T) {
 	flood := strings.Repeat(printed(testify("Should be true")), 300)
 	entries := collect(flood + printed(testify("Received unexpected error:\nunexpected EOF")) + flood)
-	if got := classify.Go(entries); got.Kind != result.Connection || len(entries) > 200 {
+	if got := ofGo(entries); got.Kind != result.Connection || len(entries) > 200 {
 		t.Errorf("got %+v from %d entries", got, len(entries))
 	}
 	logs := strings.Repeat(printed("token"), 300)
@@ -159,7 +159,7 @@ func TestSystemErrorSurvivesAFlood(t *testing.T) {
 	}
 }
 
-func FuzzVerdicts(f *testing.F) {
+func FuzzCauses(f *testing.F) {
 	for _, list := range exceptions {
 		f.Add(list[len(list)/2].Message)
 	}
@@ -170,13 +170,13 @@ func FuzzVerdicts(f *testing.F) {
 		f.Add(printed(messages[0]) + printed(messages[len(messages)-1]))
 	}
 	f.Fuzz(func(t *testing.T, output string) {
-		for _, v := range []classify.Verdict{
-			classify.Go(collect(output + "\n" + printed(output))),
-			classify.Exceptions([]exception{check(output, raised("Error", output))}),
-			classify.Reported(report{Message: output, Body: output}),
+		for _, v := range []result.Attempt{
+			ofGo(collect(output + "\n" + printed(output))),
+			ofRaised([]exception{check(output, raised("Error", output))}),
+			ofReport(report{Message: output, Body: output}),
 		} {
 			if !v.Kind.Valid() || v.Rule == "" || v.Message == "" || len(v.Message) > 500 || strings.Contains(v.Message, "\n") || !utf8.ValidString(v.Message) {
-				t.Errorf("malformed verdict %+v", v)
+				t.Errorf("malformed cause %+v", v)
 			}
 		}
 	})

@@ -27,18 +27,18 @@ func isGomega(message string) bool {
 	return strings.HasPrefix(message, "\n") && gomegaHeading().MatchString(message)
 }
 
-func gomegaVerdict(message string) Verdict {
-	verdict := gomegaCheck(message)
+func gomegaCause(message string) Cause {
+	cause := gomegaCheck(message)
 	if wait := gomegaWait().FindString(message); wait != "" {
-		verdict.Rule = ruleEventually
-		if !verdict.isSystemError() || verdict.Kind == result.Unknown {
-			verdict.Kind = result.Timeout
+		cause.Rule = ruleEventually
+		if !cause.isSystemError() || cause.Kind == result.Unknown {
+			cause.Kind = result.Timeout
 		}
 	}
-	return verdict
+	return cause
 }
 
-func gomegaCheck(message string) Verdict {
+func gomegaCheck(message string) Cause {
 	readable := func(s string) string { return shorten(gomegaType().ReplaceAllString(s, " "), messageBytes) }
 	for _, check := range []lazy.Regexp{gomegaError, gomegaOnError} {
 		if match := check().FindStringSubmatch(message); match != nil {
@@ -51,13 +51,13 @@ func gomegaCheck(message string) Verdict {
 		}
 	}
 	if reason := captured(gomegaStopped, message); reason != nil {
-		return plainVerdict(reason[0])
+		return plainCause(reason[0])
 	}
 	if err := captured(gomegaParse, message); err != nil {
-		return Verdict{Kind: result.Format, Rule: ruleErrorCheck, Message: err[0]}
+		return Cause{Kind: result.Format, Rule: ruleErrorCheck, Message: err[0]}
 	}
 	if gomegaPanic().MatchString(message) {
-		return Verdict{Kind: result.Crash, Rule: rulePanic, Message: readable(message)}
+		return Cause{Kind: result.Crash, Rule: rulePanic, Message: readable(message)}
 	}
 	return valueCheck("", "", readable(message))
 }

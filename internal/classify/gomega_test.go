@@ -3,7 +3,6 @@ package classify_test
 import (
 	"testing"
 
-	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
@@ -22,7 +21,7 @@ func TestLibraryWordings(t *testing.T) {
 		testify("Should be empty, but was " + refused):                                                                                result.Connection,
 		testify("Should be empty, but was I saw connection refused"):                                                                  result.Assertion,
 	} {
-		if got := classify.Go(collect(printed(message))); got.Kind != want {
+		if got := ofGo(collect(printed(message))); got.Kind != want {
 			t.Errorf("%q\ngot %+v, want %s", message, got, want)
 		}
 	}

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 const (
@@ -31,7 +34,7 @@ type GoOutput struct {
 	oldest int
 	// open is the entry that may still get lines; its Text is in body.
 	open Entry
-	body clippedText
+	body text.Buffer
 }
 
 // Add takes one whole line of output, without its newline. An entry has the
@@ -43,7 +46,7 @@ func (o *GoOutput) Add(line string, level Level) {
 		return
 	}
 	if further, ok := strings.CutPrefix(line, indent); ok {
-		o.body.addLine(further)
+		o.body.Add("\n" + text.Elide(further, 2*keptLine))
 		return
 	}
 	entry, ok := parseEntry(line)
@@ -53,8 +56,8 @@ func (o *GoOutput) Add(line string, level Level) {
 	if o.open.File != "" {
 		o.keep(o.current())
 	}
-	o.body.reset()
-	o.body.addLine(entry.Text)
+	o.body = text.Buffer{Limit: 2 * keptBytes}
+	o.body.Add(text.Elide(entry.Text, 2*keptLine))
 	o.open = Entry{File: strings.Clone(entry.File), Line: entry.Line, Level: level}
 }
 
@@ -86,11 +89,12 @@ func (o *GoOutput) keep(entry Entry) {
 	}
 }
 
-// A sieve picks from the middle of a long output what a verdict may rest on.
+// A sieve keeps those entries from the middle of a long output that may have failed the test.
 type sieve struct {
 	kept     []Entry
 	failures int
-	broke    bool
+	// gravest is the gravest kind among the failures for which there was no room.
+	gravest result.Kind
 	// sites holds the File and Line of the entries of unknown level.
 	sites map[Entry]bool
 }
@@ -102,8 +106,10 @@ func (s *sieve) offer(entry Entry) {
 		s.failures++
 		if s.failures <= keptEntries {
 			s.kept = append(s.kept, entry)
-		} else if !s.broke && s.failures <= examinedFailures && entry.verdict().isSystemError() {
-			s.kept, s.broke = append(s.kept, entry), true
+		} else if s.failures <= examinedFailures {
+			if kind := entry.cause().Kind; kind.Outranks(s.gravest) {
+				s.kept, s.gravest = append(s.kept, entry), kind
+			}
 		}
 	case entry.Level == LevelUnknown && len(s.sites) < keptEntries && !s.sites[site]:
 		// The source may yet show that this line is a t.Error among the logging.

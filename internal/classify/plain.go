@@ -48,9 +48,9 @@ var (
 	amountWord   = lazy.AnyOf(`\b(?:words?|tokens?|char(?:acter)?s?|bytes|items?|count|total|sum|len(?:gth)?|amount|price|score|number|answer|value|result)\b`)
 )
 
-// plainVerdict reads the free text of t.Error or t.Fatal. Only the test's own
+// plainCause reads the free text of t.Error or t.Fatal. Only the test's own
 // words count: the first line, outside quotes, up to where it cites the answer.
-func plainVerdict(message string) Verdict {
+func plainCause(message string) Cause {
 	message = strings.TrimSpace(message)
 	line := maskQuotes(text.FirstLine(message))
 	own := line[:citationStart(line)]
@@ -67,12 +67,12 @@ func plainVerdict(message string) Verdict {
 		kind, ok = possibleErrorKind(message, line, own)
 	}
 	if !ok {
-		return Verdict{Kind: result.Assertion, Rule: rulePlain, Message: message}
+		return Cause{Kind: result.Assertion, Rule: rulePlain, Message: message}
 	}
 	if kind != result.Format && quotaError().MatchString(text.FirstLine(message)) {
 		kind = result.Quota
 	}
-	return Verdict{Kind: kind, Rule: rule, Message: message}
+	return Cause{Kind: kind, Rule: rule, Message: message}
 }
 
 // maskQuotes blanks what is inside quotes and keeps every offset.

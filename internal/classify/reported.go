@@ -59,53 +59,62 @@ var (
 	goBuild       = lazy.Compile(`(?m)^FAIL\s.*\[(?:build|setup) failed\]$`)
 )
 
-// Reported gives the cause of a failure that another tool wrote as JUnit.
-func Reported(report Report) Verdict {
-	clean := func(s string) string { return strings.Trim(text.Clean(text.HeadTail(s, 8*keptBytes)), "\n") }
-	report.Message, report.Body = clean(report.Message), clean(report.Body)
-	verdict := report.verdict()
-	if report.Error && verdict.Kind == result.Assertion {
-		verdict.Kind, verdict.Rule = result.Unknown, ruleException
+// Text is the report's own account of the failure.
+func (r Report) Text() string {
+	if strings.Contains(r.Body, r.Message) {
+		return strings.TrimSpace(r.Body)
 	}
-	return verdict.finished()
+	return strings.TrimSpace(r.Message + "\n" + strings.TrimSpace(r.Body))
 }
 
-func (r Report) verdict() Verdict {
+func reportedCause(report Report) Cause {
+	whole := strings.TrimSpace(report.Text() + "\n" + report.Type)
+	clean := func(s string) string { return strings.Trim(text.Clean(text.HeadTail(s, 8*keptBytes)), "\n") }
+	report.Message, report.Body = clean(report.Message), clean(report.Body)
+	cause := report.cause()
+	if report.Error && cause.Kind == result.Assertion {
+		cause.Kind, cause.Rule = result.Unknown, ruleException
+	}
+	cause.text = whole
+	return cause.finished()
+}
+
+func (r Report) cause() Cause {
 	if kind, ok := reportTypes[r.Type]; ok {
-		return Verdict{Kind: kind, Rule: ruleReportType, Message: cmp.Or(r.Message, r.Body, r.Type)}
+		return Cause{Kind: kind, Rule: ruleReportType, Message: cmp.Or(r.Message, r.Body, r.Type)}
 	}
 	if node := ginkgoNode().FindStringSubmatch(r.Body); node != nil {
-		return r.ginkgoVerdict(node[1], node[2], node[3])
+		return r.ginkgoCause(node[1], node[2], node[3])
 	}
 	if inner := captured(pytestFixture, r.Message); inner != nil {
 		exception := Report{Message: inner[0], Body: r.Body, Error: true}.exception()
 		exception.Kind, exception.Rule = result.Setup, ruleFixture
-		return exception.verdict()
+		return exception.cause()
 	}
 	if r.Error && r.Message == "collection failure" {
-		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: r.Message + ": " + text.LastLine(r.Body)}
+		return Cause{Kind: result.Build, Rule: ruleFixture, Message: r.Message + ": " + text.LastLine(r.Body)}
 	}
 	exception := r.exception()
 	// go-junit-report and gotestsum give every failure the message "Failed".
 	if len(exception.Classes) == 0 || r.Message == "Failed" || goEntry().MatchString(text.FirstLine(r.Message)) {
-		if verdict, ok := goVerdict(r.Body); ok {
-			return verdict
+		if cause, ok := goCause(r.Body); ok {
+			return cause
 		}
-		if verdict, ok := goVerdict(r.Message); ok {
-			return verdict
+		if cause, ok := goCause(r.Message); ok {
+			return cause
 		}
 	}
-	return exception.verdict()
+	return exception.cause()
 }
 
-func (r Report) ginkgoVerdict(node, file, line string) Verdict {
-	verdict := Entry{Text: "\n" + r.Message}.verdict()
-	if node != "It" && !verdict.isSystemError() {
-		verdict.Kind, verdict.Rule = result.Setup, ruleFixture
+func (r Report) ginkgoCause(node, file, line string) Cause {
+	cause := Entry{Text: "\n" + r.Message}.cause()
+	if node != "It" && !cause.isSystemError() {
+		cause.Kind, cause.Rule = result.Setup, ruleFixture
 	}
-	verdict.File = file
-	verdict.Line, _ = strconv.Atoi(line)
-	return verdict
+	cause.File = file
+	cause.Line, _ = strconv.Atoi(line)
+	return cause
 }
 
 // exception finds the class in the type or else at the start of the text,
@@ -169,20 +178,20 @@ func causesIn(body string) []Exception {
 	return causes
 }
 
-// goVerdict reads output that go test printed, however it has been indented since.
-func goVerdict(output string) (Verdict, bool) {
+// goCause reads output that go test printed, however it has been indented since.
+func goCause(output string) (Cause, bool) {
 	if line := goBuild().FindString(output); line != "" {
-		return Verdict{Kind: result.Build, Rule: ruleFixture, Message: line}, true
+		return Cause{Kind: result.Build, Rule: ruleFixture, Message: line}, true
 	}
 	if line := captured(goPanic, output); line != nil || strings.HasPrefix(output, "panic: ") {
 		return GoCrash(append(line, output)[0]), true
 	}
 	if !strings.Contains(output, ".go:") {
-		return Verdict{}, false
+		return Cause{}, false
 	}
 	first := goEntry().FindStringSubmatch(output)
 	if first == nil {
-		return Verdict{}, false
+		return Cause{}, false
 	}
 	margin := max(len(first[1]), len(indent))
 	var collected GoOutput
@@ -194,5 +203,5 @@ func goVerdict(output string) (Verdict, bool) {
 			collected.Add(indent+bare, LevelUnknown)
 		}
 	}
-	return Go(collected.Entries()), true
+	return gravest(GoFailure{Entries: collected.Entries()}.causes(), nil), true
 }

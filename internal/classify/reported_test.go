@@ -72,7 +72,7 @@ var reports = map[result.Kind][]report{
 func TestReportedKinds(t *testing.T) {
 	for want, list := range reports {
 		for _, r := range list {
-			if got := classify.Reported(r); got.Kind != want {
+			if got := ofReport(r); got.Kind != want {
 				t.Errorf("%+v\ngot %+v, want %s", r, got, want)
 			}
 		}
@@ -88,10 +88,10 @@ func TestLabelledFailuresInReports(t *testing.T) {
 		}
 		for _, shape := range shapes {
 			total++
-			if verdict := classify.Reported(shape); (verdict.Kind == result.Assertion) == (row.Label == "assertion") {
+			if cause := ofReport(shape); (cause.Kind == result.Assertion) == (row.Label == "assertion") {
 				right++
 			} else {
-				t.Logf("%s is labelled %s: %+v", row.ID, row.Label, verdict)
+				t.Logf("%s is labelled %s: %+v", row.ID, row.Label, cause)
 			}
 		}
 	}

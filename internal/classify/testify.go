@@ -32,7 +32,7 @@ func testifyField(message, label string) string {
 	_, rest, _ := strings.Cut(message, "\n\t"+label+":")
 	var lines []string
 	for line := range strings.SplitSeq(rest, "\n") {
-		if len(lines) > 0 && line != text.Ellipsis && !strings.HasPrefix(line, "\t ") {
+		if len(lines) > 0 && !strings.HasPrefix(line, "\t ") && line != text.Gap && !strings.HasPrefix(line, text.Ellipsis) {
 			break
 		}
 		if len(lines) > 0 {
@@ -43,35 +43,35 @@ func testifyField(message, label string) string {
 	return strings.Join(lines, "\n")
 }
 
-func testifyVerdict(message string) Verdict {
+func testifyCause(message string) Cause {
 	failure, note := testifyField(message, "Error"), text.OneLine(testifyField(message, "Messages"))
-	verdict, ok := testifyCheck(failure)
+	cause, ok := testifyCheck(failure)
 	switch {
 	case !ok && note != "":
-		return plainVerdict(failure + ": " + note)
+		return plainCause(failure + ": " + note)
 	case !ok:
-		return plainVerdict(failure)
+		return plainCause(failure)
 	case note != "":
-		verdict.Message = shorten(verdict.Message, 2*operandBytes) + " (" + text.Clip(note, operandBytes) + ")"
+		cause.Message = shorten(cause.Message, 2*operandBytes) + " (" + text.Clip(note, operandBytes) + ")"
 	default:
-		verdict.Message = shorten(verdict.Message, messageBytes)
+		cause.Message = shorten(cause.Message, messageBytes)
 	}
-	return verdict
+	return cause
 }
 
 // testifyCheck reads the Error field, unless that is the test's own text.
-func testifyCheck(failure string) (Verdict, bool) {
+func testifyCheck(failure string) (Cause, bool) {
 	heading, details, _ := strings.Cut(failure, "\n")
 	if err, ok := testifyError(failure); ok {
 		return errorCheck(err, strings.TrimPrefix(failure, "Received unexpected error:\n")), true
 	}
 	switch {
 	case heading == "Condition never satisfied":
-		return Verdict{Kind: result.Timeout, Rule: ruleEventually, Message: heading}, true
+		return Cause{Kind: result.Timeout, Rule: ruleEventually, Message: heading}, true
 	case strings.HasPrefix(heading, "func ") && strings.HasSuffix(heading, " should not panic"):
-		return Verdict{Kind: result.Crash, Rule: rulePanic, Message: text.FirstLine(details)}, true
+		return Cause{Kind: result.Crash, Rule: rulePanic, Message: text.FirstLine(details)}, true
 	case strings.HasPrefix(heading, "Input ('") && strings.Contains(failure, "') needs to be valid "):
-		return Verdict{Kind: result.Format, Rule: ruleErrorCheck, Message: failure}, true
+		return Cause{Kind: result.Format, Rule: ruleErrorCheck, Message: failure}, true
 	case strings.HasPrefix(heading, "Not equal"):
 		expected, actual := text.FirstLine(after(failure, "\nexpected: ")), text.FirstLine(after(failure, "\nactual  : "))
 		message := "Not equal: expected " + text.Clip(expected, operandBytes) + ", actual " + text.Clip(actual, operandBytes)
@@ -81,7 +81,7 @@ func testifyCheck(failure string) (Verdict, bool) {
 		return valueCheck(expected, actual, message), true
 	}
 	if kind, ok := statusKind(firstNumber(handlerStatus, heading)); ok {
-		return Verdict{Kind: kind, Rule: ruleHTTPStatus, Message: heading}, true
+		return Cause{Kind: kind, Rule: ruleHTTPStatus, Message: heading}, true
 	}
 	return valueCheck("", "", failure), testifyWording().MatchString(heading)
 }

@@ -140,7 +140,7 @@ var failures = map[result.Kind][]string{
 func TestKinds(t *testing.T) {
 	for want, messages := range failures {
 		for _, message := range messages {
-			if got := classify.Go(collect(printed(message))); got.Kind != want {
+			if got := ofGo(collect(printed(message))); got.Kind != want {
 				t.Errorf("%q is %s by rule %s, want %s", message, got.Kind, got.Rule, want)
 			}
 		}

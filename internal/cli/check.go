@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
 
@@ -49,7 +49,7 @@ func check(ctx context.Context, p Process, args []string) int {
 	if request.jsonl {
 		show = p.checkJSONPrinter()
 	}
-	all, secrets, status := validate.All(request.checks...), p.redactor(options.Options{}), exitPassed
+	all, secrets, status := validate.All(request.checks...), redact.New(p.Env), exitPassed
 	for _, sample := range samples {
 		findings := validate.Required(ctx, sample.answer, all(ctx, sample.answer))
 		for i, f := range findings {

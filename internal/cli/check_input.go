@@ -14,7 +14,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/org/llm-e2e-action/internal/text/charset"
+	"github.com/org/llm-e2e-action/internal/text"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
 
@@ -63,14 +63,15 @@ func (r checkRequest) readBytes(ctx context.Context, stdin io.Reader) ([]byte, e
 
 // decodeCheckInput gives UTF-8 in which every line ends with an LF.
 func decodeCheckInput(data []byte) (string, error) {
-	data, _, err := charset.ToUTF8(data)
+	data, err := text.Decode(data)
 	if err != nil {
 		return "", err
 	}
 	input := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	number := 0
 	for line := range strings.Lines(input) {
-		if number++; !utf8.ValidString(line) {
+		// UTF-16 without a byte order mark is valid UTF-8, but has a zero byte in its first character.
+		if number++; !utf8.ValidString(line) || strings.ContainsRune(input[:min(len(input), 2)], 0) {
 			return "", fmt.Errorf("line %d is not UTF-8; save it as UTF-8", number)
 		}
 	}

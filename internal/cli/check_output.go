@@ -5,7 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/redact"
+	"github.com/org/llm-e2e-action/internal/report/console"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
@@ -14,7 +15,7 @@ type checkPrinter func(id json.RawMessage, findings []validate.Finding) error
 
 func (p Process) checkTextPrinter() checkPrinter {
 	return func(_ json.RawMessage, findings []validate.Finding) error {
-		out := p.console(options.Options{}).Stream(p.Stdout)
+		out := console.NewStream(p.Stdout, redact.New(p.Env))
 		for _, f := range findings {
 			switch {
 			case f.Passed:

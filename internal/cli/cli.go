@@ -1,4 +1,4 @@
-// Package cli wires options, runners and reports together, and chooses the exit code.
+// Package cli holds the commands, their flags and their exit codes.
 package cli
 
 import (
@@ -58,9 +58,9 @@ func Main(p Process) int {
 	}
 	switch command, args := p.Args[1], p.Args[2:]; command {
 	case "run":
-		return withFlags(ctx, p, "llm-e2e run [flags] [-- COMMAND...]", false, args, runOrReport)
+		return withFlags(ctx, p, "llm-e2e run [flags] [-- COMMAND...]", false, args, run)
 	case "report":
-		return withFlags(ctx, p, "llm-e2e report [flags] FILE|GLOB...", true, args, reportOn)
+		return withFlags(ctx, p, "llm-e2e report [flags] FILE|GLOB...", true, args, report)
 	case "dashboard":
 		return writeDashboard(ctx, p, args)
 	case "action":
@@ -76,16 +76,6 @@ func Main(p Process) int {
 	default:
 		return p.badUsage(fmt.Errorf("unknown command %q; use run, report, check or dashboard", command))
 	}
-}
-
-func exitCode(verdict result.Status) int {
-	switch verdict {
-	case result.Passed:
-		return exitPassed
-	case result.Failed:
-		return exitFailed
-	}
-	return exitErrored
 }
 
 func (p Process) shimStatus(status int, err error) int {
@@ -110,20 +100,33 @@ func action(ctx context.Context, p Process) int {
 	if err != nil {
 		return p.badUsage(err)
 	}
-	defer p.returnWorkspace()
-	return runOrReport(ctx, p, o)
+	defer p.pipeline(o).ReturnWorkspace()
+	return run(ctx, p, o)
 }
 
-func runOrReport(ctx context.Context, p Process, o options.Options) int {
+func report(ctx context.Context, p Process, o options.Options) int {
+	if o.Results, o.Args = append(o.Results, o.Args...), nil; len(o.Results) == 0 {
+		return p.badUsage(errors.New("report needs files: llm-e2e report [flags] FILE|GLOB"))
+	}
+	return run(ctx, p, o)
+}
+
+func run(ctx context.Context, p Process, o options.Options) int {
 	switch {
 	case len(o.Results) == 0 && o.MinLegs > 0:
 		return p.badUsage(errors.New("min-legs counts the legs of merged results; set it where results is set, or on llm-e2e report"))
-	case len(o.Results) == 0:
-		return run(ctx, p, o)
-	case len(o.Args) > 0:
+	case len(o.Results) > 0 && len(o.Args) > 0:
 		return p.badUsage(errors.New("--results reports on files instead of running; leave out the command"))
 	}
-	return reportOn(ctx, p, o)
+	switch verdict, err := p.pipeline(o).Run(ctx); {
+	case err != nil:
+		return p.badUsage(err)
+	case verdict == result.Passed:
+		return exitPassed
+	case verdict == result.Failed:
+		return exitFailed
+	}
+	return exitErrored
 }
 
 func interruptible() (context.Context, context.CancelFunc) {

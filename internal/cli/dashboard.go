@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/report/dashboard"
@@ -38,7 +37,7 @@ func writeDashboard(ctx context.Context, p Process, args []string) int {
 	var h history.History
 	if err == nil {
 		o.Token = p.Env.Get("GITHUB_TOKEN")
-		h, err = requireHistory(ctx, p, o)
+		h, err = p.pipeline(o).History(ctx)
 	}
 	if err != nil {
 		// Standard output is the page, so an annotation must stay out of it.
@@ -77,21 +76,6 @@ func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)
 	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
-// requireHistory is for a command that, unlike a run, can do nothing without one.
-func requireHistory(ctx context.Context, p Process, o options.Options) (history.History, error) {
-	// Only the repository matters here, and historyStore says if that is unknown.
-	event, _ := githubapi.ReadEvent(p.Env.Get)
-	where, err := historyStore(o, event)
-	if err != nil {
-		return history.History{}, err
-	}
-	h, err := loadHistory(ctx, where)
-	if err != nil {
-		return h, fmt.Errorf("the history in %s could not be read: %w", where, err)
-	}
-	return h, nil
 }
 
 // writeTo writes to the file at path, or to stdout if none is named. It writes

@@ -3,7 +3,6 @@ package history
 import (
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
@@ -13,14 +12,14 @@ const RecentRuns = 50
 
 // Usual is how a test has behaved lately.
 type Usual struct {
-	estimate.Record
+	Counts
 	// Seconds is the median time of an attempt, and SlowSeconds the 90th percentile.
 	Seconds, SlowSeconds float64
 }
 
 // A Baseline is what a leg's recent runs lead us to expect. The zero value expects nothing.
 type Baseline struct {
-	summary result.Baseline
+	Summary result.Baseline
 	usual   map[result.TestID]Usual
 	// Tests is how many tests the latest runs executed.
 	Tests int
@@ -37,11 +36,11 @@ func (h History) Baseline(legName string) Baseline {
 	}
 	recent := leg.Runs[max(len(leg.Runs)-RecentRuns, 0):]
 	b := Baseline{
-		summary: result.Baseline{Runs: len(recent), MissingRuns: max(estimate.MinRuns-len(recent), 0)},
+		Summary: result.Baseline{Runs: len(recent)},
 		usual:   make(map[result.TestID]Usual, len(leg.Tests)),
 	}
 	for _, run := range recent {
-		b.summary.Branch = run.Branch
+		b.Summary.Branch = run.Branch
 	}
 	var seconds []float64
 	for i, id := range leg.Tests {
@@ -52,15 +51,15 @@ func (h History) Baseline(legName string) Baseline {
 			if !attempts.Executed() {
 				continue
 			}
-			b.summary.Executed++
+			b.Summary.Executed++
 			if attempts.Retried() {
-				b.summary.Retried++
+				b.Summary.Retried++
 			}
 			if age == len(recent)-1 {
 				b.Tests += max(run.ShardCount, 1) / max(len(run.Shards), 1)
 			}
-			if record := attempts.Record(); record.Runs > 0 {
-				usual.Record = usual.Plus(record)
+			if counts := attempts.Counts(); counts.Runs > 0 {
+				usual.Counts = usual.Plus(counts)
 				seconds = append(seconds, float64(At(run.Milliseconds, i))/1000/float64(len(attempts)))
 			}
 		}

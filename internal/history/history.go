@@ -1,5 +1,5 @@
 // Package history keeps a rolling window of the default branch's runs, and
-// compares a new run with it. It holds no model text.
+// sums them up as a baseline. It holds no model text.
 //
 // Users keep the JSON form for as long as they like: a change to it needs a new
 // Version, and a migration from every older one.
@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/text/charset"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 const (
@@ -77,7 +77,7 @@ func At[T any](column []T, i int) (entry T) {
 
 // Parse reads a history. No data is an empty one.
 func Parse(data []byte) (History, error) {
-	data, _, err := charset.ToUTF8(data)
+	data, err := text.Decode(data)
 	if err != nil {
 		return History{}, err
 	}

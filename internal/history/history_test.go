@@ -12,28 +12,13 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/retry"
+	"github.com/org/llm-e2e-action/internal/testutil"
 )
 
 var noon = time.Date(2026, 1, 2, 12, 0, 0, 0, time.UTC)
 
-// test acts out letters as in [Attempts], each attempt taking the given time.
-func test(name, letters string, seconds float64) result.Test {
-	t := result.Test{Suite: "e2e", Name: name, Status: result.Passed, MaxAttempts: 3}
-	for _, letter := range letters {
-		attempt := map[string]result.Attempt{
-			"P": {Outcome: result.OutcomePassed},
-			"S": {Outcome: result.OutcomeSkipped},
-			"F": {Outcome: result.OutcomeFailed, Kind: result.Assertion, Message: "model text"},
-			"E": {Outcome: result.OutcomeErrored, Kind: result.Server},
-		}[strings.ToUpper(string(letter))]
-		attempt.Seconds, attempt.Sample = seconds, letter >= 'a'
-		t.Attempts = append(t.Attempts, attempt)
-	}
-	return t
-}
+var test = testutil.Test
 
 func recorded(runs int, tests func(i int) []result.Test) History {
 	h, _ := Parse(nil)
@@ -55,7 +40,7 @@ func TestVersion1StillOpensWhole(t *testing.T) {
 	if again, _ := h.Bytes(); string(again) != string(data) {
 		t.Errorf("written again as:\n%s", again)
 	}
-	if got, want := h.Baseline("e2e").Usual(result.TestID{Suite: "shop", Name: "TestRefund"}).Record, (estimate.Record{Runs: 2, Passes: 3, Failures: 2}); got != want {
+	if got, want := h.Baseline("e2e").Usual(result.TestID{Suite: "shop", Name: "TestRefund"}).Counts, (Counts{Runs: 2, Passes: 3, Failures: 2}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -117,47 +102,6 @@ func TestDurationsHoldStillWhileHistoryGrows(t *testing.T) {
 	}
 }
 
-func TestFindings(t *testing.T) {
-	baseline := recorded(30, func(i int) []result.Test {
-		tests := []result.Test{test("steady", "P", 1), test("wobbly", []string{"FP", "P", "P", "E"}[i%4], 1)}
-		return append(tests, test("young", "P", 1))[:2+i/27]
-	}).Baseline("")
-	for _, c := range []struct {
-		test result.Test
-		want *result.Comparison
-	}{
-		{test("steady", "P", 1.9), nil},
-		{test("steady", "P", 3), &result.Comparison{Passes: 30, Attempts: 30, Runs: 30, Slower: true, Seconds: 3, UsualSeconds: 1}},
-		{test("steady", "FP", 1), &result.Comparison{Finding: result.Inconclusive, Passes: 30, Attempts: 30, Runs: 30}},
-		{test("steady", "FFF", 1), &result.Comparison{Finding: result.Regressed, Passes: 30, Attempts: 30, Runs: 30}},
-		{test("wobbly", "FP", 1), &result.Comparison{Finding: result.KnownFlaky, Passes: 23, Attempts: 31, Runs: 23}},
-		{test("young", "FFF", 1), &result.Comparison{Finding: result.Inconclusive, Passes: 3, Attempts: 3, Runs: 3, MissingRuns: 7}},
-		{test("unseen", "FP", 1), &result.Comparison{Finding: result.NewTest, MissingRuns: 10}},
-	} {
-		run := result.Run{Tests: []result.Test{c.test}}
-		baseline.Compare(&run, retry.GateWarn)
-		if diff := cmp.Diff(c.want, run.Tests[0].History); diff != "" || run.Verdict() != result.Passed {
-			t.Errorf("%s is %s:\n%s", c.test.Name, run.Verdict(), diff)
-		}
-	}
-}
-
-func TestASuiteCanRegressWithNoTestToBlame(t *testing.T) {
-	suite := func(failing int) (tests []result.Test) {
-		for i := range 40 {
-			tests = append(tests, test(fmt.Sprint(i), map[bool]string{true: "FP", false: "P"}[i < failing], 1))
-		}
-		return tests
-	}
-	baseline := recorded(30, func(int) []result.Test { return suite(0) }).Baseline("")
-	for gate, want := range map[retry.Gate]result.Status{retry.GateFail: result.Failed, retry.GateWarn: result.Passed} {
-		run := result.Run{Tests: suite(12)}
-		if baseline.Compare(&run, gate); run.Verdict() != want || !run.Baseline.SuiteRegressed {
-			t.Errorf("%s: %s with %+v", gate, run.Verdict(), run.Baseline)
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	data, _ := os.ReadFile("testdata/version1.json")
 	f.Add(data)
@@ -177,24 +121,4 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
-}
-
-func BenchmarkLoadAndJudge5000Tests(b *testing.B) {
-	suite := func(run int) (tests []result.Test) {
-		for i := range 5000 {
-			tests = append(tests, test(fmt.Sprint("TestQuestion/number_", i), map[bool]string{true: "FP", false: "P"}[(i+run)%8 == 0], 1.234))
-			tests[i].Attempts[0].Tokens.Input = 1234
-		}
-		return tests
-	}
-	data, _ := recorded(Window, suite).Bytes()
-	tests := suite(0)
-	for b.Loop() {
-		h, err := Parse(data)
-		if err != nil {
-			b.Fatal(err)
-		}
-		h.Baseline("").Compare(&result.Run{Tests: tests}, retry.GateFail)
-	}
-	b.ReportMetric(float64(len(data))/1e6, "MB")
 }

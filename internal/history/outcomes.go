@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
-
-	"github.com/org/llm-e2e-action/internal/estimate"
 )
 
 // Attempts spells one test's attempts in order: P passed, F failed, E errored,
@@ -49,10 +47,10 @@ func (a Attempts) count(letter byte) (n int) {
 	return n
 }
 
-// Record is what the attempts say of the test's pass rate. It counts no run if they say nothing.
-func (a Attempts) Record() estimate.Record {
+// Counts are what the attempts say of the test's pass rate. They count no run if they say nothing.
+func (a Attempts) Counts() Counts {
 	passes, failures := a.count('P'), a.count('F')
-	return estimate.Record{Runs: min(passes+failures, 1), Passes: passes, Failures: failures}
+	return Counts{Runs: min(passes+failures, 1), Passes: passes, Failures: failures}
 }
 
 // Executed reports whether the test was there and not skipped.

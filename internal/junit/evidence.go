@@ -18,7 +18,7 @@ func evidence(index int, attempt result.Attempt) string {
 	}
 	for _, check := range attempt.Checks {
 		if !check.Passed && check.Required {
-			lines.WriteString("\n    failed check " + finding(check))
+			lines.WriteString("\n    failed check " + describeCheck(check))
 		}
 	}
 	for _, answer := range attempt.Answers {
@@ -45,7 +45,7 @@ func reason(attempt result.Attempt) string {
 	return cmp.Or(text.OneLine(attempt.Message), attempt.Kind.Label())
 }
 
-func finding(check result.Check) string {
+func describeCheck(check result.Check) string {
 	if check.Reason == "" {
 		return text.OneLine(check.Name)
 	}

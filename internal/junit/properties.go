@@ -24,7 +24,7 @@ func properties(test result.Test) *[]gojunit.Property {
 		}
 		// Checks are numbered, since one attempt may run the same check twice.
 		for j, check := range attempt.Checks {
-			add(fmt.Sprintf("check.%d.%s", j+1, checkState(check)), finding(check))
+			add(fmt.Sprintf("check.%d.%s", j+1, checkState(check)), describeCheck(check))
 		}
 		usage(attempt.Tokens, attempt.Requests, add)
 	}

@@ -9,12 +9,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
 // A Report is what one JUnit file holds.
 type Report struct {
-	// Cases may share a suite and a name: those are namesakes, not retries.
+	// Cases may share a suite and a name. They are then different tests, not retries.
 	Cases []Case
 	// Problems are failures that belong to no testcase.
 	Problems []result.Problem
@@ -23,18 +24,29 @@ type Report struct {
 // A Case is one test, with the retries that its producer made.
 type Case struct {
 	Suite, Name string
-	Status      result.Status
+	// Status is [result.Failed] for a case that went wrong in any way, since its attempts are not classified yet.
+	// Only a case that we wrote ourselves is restored with its exact status.
+	Status   result.Status
+	restored bool
 	// Attempts is never empty.
 	Attempts []Attempt
 }
 
-// An Attempt is an execution, with the report's own text for its failure.
+// An Attempt is an execution, with what the report says of its failure.
 type Attempt struct {
 	result.Attempt
-	Failure string
+	classify.Facts
 }
 
-// Read returns the tests in a JUnit report from any producer. Namesakes are
+// classified applies the classifier's rules, for a report that is read without a run and so without a ledger.
+func (a Attempt) classified() result.Attempt {
+	if a.Broke() {
+		a.Explain(&a.Attempt, classify.Patterns{}, nil)
+	}
+	return a.Attempt
+}
+
+// Read returns the tests in a JUnit report from any producer. Repeated names are
 // numbered. A failure outside any testcase becomes an errored test, as [Write]
 // would put it, or an error if there is no testcase at all.
 func Read(r io.Reader) ([]result.Test, error) {
@@ -46,8 +58,8 @@ func Read(r io.Reader) ([]result.Test, error) {
 		return nil, errors.New(report.Problems[0].Message)
 	}
 	for _, problem := range report.Problems {
-		attempt := result.Attempt{Outcome: result.OutcomeErrored, Kind: problem.Kind, Rule: ruleReport, Message: problem.Message, Output: problem.Output}
-		report.Cases = append(report.Cases, Case{problem.Suite, problemName(problem.Kind), result.Errored, []Attempt{{Attempt: attempt}}})
+		attempts := []Attempt{declaredAttempt(problem.Kind, problem.Message, problem.Output)}
+		report.Cases = append(report.Cases, Case{problem.Suite, problemName(problem.Kind), result.Errored, true, attempts})
 	}
 	ids := make([]result.TestID, len(report.Cases))
 	for i, c := range report.Cases {
@@ -56,20 +68,19 @@ func Read(r io.Reader) ([]result.Test, error) {
 	tests := make([]result.Test, len(ids))
 	for i, name := range result.Distinct(ids) {
 		c := report.Cases[i]
-		tests[i] = result.Test{Suite: c.Suite, Name: name, Status: c.Status, Attempts: plain(c.Attempts)}
+		tests[i] = result.Test{Suite: c.Suite, Name: name, Status: c.Status}
+		for j, attempt := range c.Attempts {
+			c.Attempts[j].Attempt = attempt.classified()
+			tests[i].Attempts = append(tests[i].Attempts, c.Attempts[j].Attempt)
+		}
+		if c.Status.Red() && !c.restored {
+			tests[i].Status = statusOf(c.Attempts)
+		}
 	}
 	return tests, nil
 }
 
-func plain(attempts []Attempt) []result.Attempt {
-	list := make([]result.Attempt, len(attempts))
-	for i, attempt := range attempts {
-		list[i] = attempt.Attempt
-	}
-	return list
-}
-
-// ID is the name that the report gives the case, which its namesakes share.
+// ID is the name that the report gives the case, which other cases may share.
 func (c Case) ID() result.TestID { return result.TestID{Suite: c.Suite, Name: c.Name} }
 
 func (c Case) broke() bool { return c.Status.Red() || c.Status == result.Flaky }
@@ -109,7 +120,7 @@ func (r *Report) addSuite(suite *node, outer string, ours bool) (broke bool) {
 	broke = broke || slices.ContainsFunc(cases, Case.broke)
 
 	for _, element := range suite.all("error", "failure") {
-		attempt := failedAttempt(element)
+		attempt := failedAttempt(element).classified()
 		if attempt.Kind == result.Assertion {
 			attempt.Kind = result.Setup
 		}

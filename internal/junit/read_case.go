@@ -55,23 +55,15 @@ func readCase(element *node, suite string, ours bool) Case {
 	return c
 }
 
-// finalAttempt is the outcome that a testcase gives itself. Of several, a
-// system error outranks an assertion, which outranks a skip.
+// finalAttempt is the outcome that a testcase gives itself. A failure outranks a skip.
 func finalAttempt(element *node) Attempt {
-	var worst Attempt
-	for _, child := range element.all("failure", "error") {
-		if attempt := failedAttempt(child); attempt.Kind.Outranks(worst.Kind) {
-			worst = attempt
-		}
-	}
-	if worst.Broke() {
+	if failures := element.all("failure", "error"); len(failures) > 0 {
+		attempt := failedAttempt(failures...)
 		for _, stream := range element.all("system-out", "system-err") {
-			worst.Output = strings.TrimSpace(worst.Output + "\n" + stream.text())
+			attempt.Output = strings.TrimSpace(attempt.Output + "\n" + stream.text())
 		}
-		if worst.File == "" {
-			worst.File, worst.Line = element.attr("file"), count(element.attr("line"))
-		}
-		return worst
+		attempt.File, attempt.Line = element.attr("file"), count(element.attr("line"))
+		return attempt
 	}
 	stated := func(states []string) string {
 		for _, name := range []string{"status", "result"} {
@@ -95,20 +87,24 @@ func finalAttempt(element *node) Attempt {
 	return Attempt{Attempt: result.Attempt{Outcome: result.OutcomePassed}}
 }
 
-func failedAttempt(element *node) Attempt {
-	attempt := brokenAttempt(classify.Report{
-		Error: strings.HasSuffix(element.name, "rror"), Type: element.attr("type"), Message: element.attr("message"), Body: element.text(),
-	})
-	attempt.Seconds = duration(element)
+// failedAttempt is one attempt that met all of the failures in elements.
+func failedAttempt(elements ...*node) Attempt {
+	var reports []classify.Report
+	for _, e := range elements {
+		isError := strings.HasSuffix(e.name, "rror")
+		reports = append(reports, classify.Report{Error: isError, Type: e.attr("type"), Message: e.attr("message"), Body: e.text()})
+	}
+	attempt := brokenAttempt(reports...)
+	attempt.Seconds = duration(elements[0])
 	return attempt
 }
 
-func brokenAttempt(report classify.Report) Attempt {
-	failure := strings.TrimSpace(report.Body)
-	if !strings.Contains(failure, report.Message) {
-		failure = strings.TrimSpace(report.Message + "\n" + failure)
+func brokenAttempt(reports ...classify.Report) Attempt {
+	attempt := Attempt{result.Attempt{Outcome: result.OutcomeFailed}, classify.Facts{Reported: reports}}
+	for _, report := range reports {
+		attempt.Output = strings.TrimSpace(attempt.Output + "\n" + report.Text())
 	}
-	return Attempt{classify.Reported(report).Attempt(failure), strings.TrimSpace(failure + "\n" + report.Type)}
+	return attempt
 }
 
 func statusOf(attempts []Attempt) result.Status {

@@ -3,9 +3,12 @@ package junit
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // mostAttempts bounds what a file can make us allocate by naming an attempt's number.
@@ -67,15 +70,14 @@ func (c *Case) restore(element *node) {
 		attempts = numbered{ownAttempt(final[0], final[0].attr("type"), final[0].attr("message"))}
 	}
 	for i, child := range element.all("flakyFailure", "flakyError", "rerunFailure", "rerunError") {
-		line, _, _ := strings.Cut(strings.TrimSpace(child.text()), "\n")
-		heading := readHeading(line)
+		heading := readHeading(text.FirstLine(strings.TrimSpace(child.text())))
 		heading.number = cmp.Or(heading.number, i+1)
 		attempts.set(heading, ownAttempt(child, child.attr("type"), child.attr("message")))
 	}
 	switch {
 	case len(final) == 0:
 		attempts.extend(min(count(element.property("attempts")), mostAttempts))
-		if (result.Test{Attempts: plain(attempts)}).PassedOn() == 0 {
+		if !slices.ContainsFunc(attempts, func(a Attempt) bool { return a.Outcome == result.OutcomePassed }) {
 			attempts.extend(len(attempts) + 1)
 		}
 	case final[0].name == "failure":
@@ -83,7 +85,7 @@ func (c *Case) restore(element *node) {
 	default:
 		c.Status = result.Errored
 	}
-	c.Attempts = attempts
+	c.Attempts, c.restored = attempts, true
 }
 
 // attempt is what a heading in the text of holder, a child of testcase, stands for.
@@ -109,6 +111,10 @@ func ownAttempt(element *node, kindName, message string) Attempt {
 	default:
 		kind = result.Assertion
 	}
-	output := strings.TrimSpace(element.text())
-	return Attempt{result.Attempt{Outcome: kind.Outcome(), Kind: kind, Rule: ruleReport, Message: message, Output: output}, output}
+	return declaredAttempt(kind, message, strings.TrimSpace(element.text()))
+}
+
+func declaredAttempt(kind result.Kind, message, output string) Attempt {
+	facts := classify.Facts{Declared: []classify.Cause{{Kind: kind, Rule: ruleReport, Message: message}}, Text: output}
+	return Attempt{result.Attempt{Outcome: kind.Outcome(), Output: output}, facts}
 }

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
-	"github.com/org/llm-e2e-action/internal/text/charset"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // The limits on one report. Past any of them it is refused.
@@ -140,10 +140,18 @@ func newDecoder(r io.Reader) (*xml.Decoder, error) {
 	if len(data) > maxBytes {
 		return nil, fmt.Errorf("the report is larger than the limit of %d MiB; split it, or leave the tests' output out of it", maxBytes>>20)
 	}
-	data, converted, err := charset.ToUTF8(data)
-	if err != nil {
+	// XML opens with an ASCII character, so a zero byte beside it shows UTF-16 even without a byte order mark.
+	switch zero := bytes.IndexByte(data[:min(len(data), 2)], 0); {
+	case bytes.Contains(data[:min(len(data), 4)], []byte{0, 0}):
+		return nil, errors.New("it is binary or UTF-32; save it as UTF-8")
+	case zero >= 0:
+		data = append([]byte([]string{"\xfe\xff", "\xff\xfe"}[zero]), data...)
+	}
+	saved := data
+	if data, err = text.Decode(saved); err != nil {
 		return nil, err
 	}
+	converted := !bytes.Equal(data, saved)
 	for _, escape := range []string{"\x1b", "&#27;", "&#x1b;", "&#x1B;"} {
 		if bytes.Contains(data, []byte(escape)) {
 			data = bytes.ReplaceAll(data, []byte(escape), []byte(escapeStandIn))

@@ -92,11 +92,11 @@ func accounts(test result.Test, chosen func(result.Attempt) bool) []string {
 // markRed adds the one failure or error of a red test. Its text tells of every
 // attempt, for readers that ignore properties and retry elements.
 func (c *testcase) markRed(test result.Test) {
-	decisive := decisiveAttempt(test)
+	explaining := test.Explaining()
 	var story []string
 	for i, attempt := range test.Attempts {
 		story = append(story, evidence(i, attempt))
-		if attempt.Broke() && i != decisive {
+		if attempt.Broke() && i != explaining {
 			c.Retries = append(c.Retries, newRetry("rerun", attempt, heading(i, attempt)))
 		}
 	}
@@ -105,8 +105,8 @@ func (c *testcase) markRed(test result.Test) {
 		story = append(story, "no further attempt: "+stopped)
 	}
 	element := &gojunit.Result{Message: cmp.Or(stopped, "did not pass"), Type: string(result.Unknown), Data: strings.Join(story, "\n")}
-	if decisive >= 0 {
-		element.Message, element.Type = reason(test.Attempts[decisive]), kindName(test.Attempts[decisive].Kind)
+	if explaining >= 0 {
+		element.Message, element.Type = reason(test.Attempts[explaining]), kindName(test.Attempts[explaining].Kind)
 	}
 	if test.Status == result.Failed {
 		if broken := test.Failures(); len(test.Attempts) > 1 && broken > 0 {
@@ -115,26 +115,10 @@ func (c *testcase) markRed(test result.Test) {
 		c.Failure = element
 		return
 	}
-	if decisive > 0 {
-		element.Message = fmt.Sprintf("attempt %d: %s", decisive+1, element.Message)
+	if explaining > 0 {
+		element.Message = fmt.Sprintf("attempt %d: %s", explaining+1, element.Message)
 	}
 	c.Error = element
-}
-
-// decisiveAttempt is the index of the attempt that a red test's failure or
-// error stands for, or -1: the first failed assertion, or the last system error.
-func decisiveAttempt(test result.Test) int {
-	if test.Status != result.Failed {
-		for i, attempt := range slices.Backward(test.Attempts) {
-			if attempt.Outcome == result.OutcomeErrored {
-				return i
-			}
-		}
-	}
-	if i := slices.IndexFunc(test.Attempts, func(a result.Attempt) bool { return a.Outcome == result.OutcomeFailed }); i >= 0 {
-		return i
-	}
-	return slices.IndexFunc(test.Attempts, result.Attempt.Broke)
 }
 
 func newRetry(prefix string, attempt result.Attempt, trace string) retry {
@@ -156,7 +140,7 @@ func fromProblem(problem result.Problem) testcase {
 	}
 }
 
-func fromGate(gate result.Gate) testcase {
+func fromGate(gate result.ClosedGate) testcase {
 	message := text.OneLine(gate.Message)
 	return testcase{Testcase: gojunit.Testcase{
 		Name:    "[gate] " + text.OneLine(gate.Name),
@@ -170,7 +154,7 @@ func checkWarnings(test result.Test) []string {
 	for i, attempt := range test.Attempts {
 		for _, check := range attempt.Checks {
 			if !check.Passed && !check.Required {
-				lines = append(lines, fmt.Sprintf("attempt %d: warning: %s", i+1, finding(check)))
+				lines = append(lines, fmt.Sprintf("attempt %d: warning: %s", i+1, describeCheck(check)))
 			}
 		}
 	}

@@ -44,7 +44,7 @@ type suite struct {
 	name     string
 	tests    []result.Test
 	problems []result.Problem
-	gates    []result.Gate
+	gates    []result.ClosedGate
 }
 
 // Write writes run to w, one suite at a time. Problems become testcases with

@@ -1,17 +1,16 @@
-// Package ledger keeps the record of a run in progress. Runners file each
-// finished attempt, and the ledger answers with the policy's decision. It is
-// safe for concurrent use.
+// Package ledger keeps the record of a run in progress. Runners report each finished attempt, and the ledger
+// classifies it and replies with a decision. It is safe for concurrent use.
 package ledger
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"slices"
 	"sync"
 
 	"github.com/org/llm-e2e-action/internal/classify"
-	"github.com/org/llm-e2e-action/internal/estimate"
-	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/ledger/shard"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
@@ -23,11 +22,9 @@ type Config struct {
 	Policy   retry.Policy
 	Patterns classify.Patterns
 	Redactor redact.Redactor
-	// Baseline is empty without a history, and Split nil without a shard.
-	Baseline history.Baseline
-	Split    *shard.Split
-	// Costly is [retry.Progress.Costly].
-	Costly bool
+	Gate     gate.Gate
+	// Split is nil without a shard.
+	Split *shard.Split
 	// Workspace is the absolute folder that file names are made relative to.
 	Workspace string
 	// Log receives the live log, a whole line at a time.
@@ -39,31 +36,42 @@ type Ledger struct {
 	config Config
 
 	mu       sync.Mutex
-	launches []*Launch
+	sessions []*Session
 	names    result.Names
 	problems []result.Problem
 	warnings []string
-	// spent counts granted retries, and keptBytes the output held in memory.
+	// spent counts the retries that were asked for, and keptBytes the output held in memory.
 	spent, keptBytes int
-	// evidence sums what each test says for a drop in the whole suite.
-	evidence    estimate.Evidence
-	interrupted bool
+	interrupted      bool
+	// unlogged holds the lines to write once the lock is released.
+	unlogged []string
 }
 
 // New starts an empty record.
 func New(config Config) *Ledger { return &Ledger{config: config, names: result.Names{}} }
 
+// lock returns the function that unlocks. That also writes the log, so that a slow log holds up no other caller.
+func (l *Ledger) lock() (unlock func()) {
+	l.mu.Lock()
+	return func() {
+		lines := l.unlogged
+		l.unlogged = nil
+		l.mu.Unlock()
+		for _, line := range lines {
+			fmt.Fprintln(l.config.Log, line)
+		}
+	}
+}
+
 // Problem records something that broke outside any test.
 func (l *Ledger) Problem(problem result.Problem) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	defer l.lock()()
 	l.addProblem(problem)
 }
 
 func (l *Ledger) addProblem(problem result.Problem) {
 	problem.Kind = problem.Kind.OrUnknown()
-	problem.Suite, problem.Message, problem.Output = l.line(problem.Suite), l.line(problem.Message), l.keep(problem.Output, OutputLimit)
-	if !slices.Contains(l.problems, problem) {
+	if l.fit(&problem, false); !slices.Contains(l.problems, problem) {
 		l.problems = append(l.problems, problem)
 		l.logProblem(problem)
 	}
@@ -71,42 +79,39 @@ func (l *Ledger) addProblem(problem result.Problem) {
 
 // Warn records something that the user should know but that changes no verdict.
 func (l *Ledger) Warn(message string) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	defer l.lock()()
 	l.addWarning(message)
 }
 
 func (l *Ledger) addWarning(message string) {
-	if message = l.line(message); !slices.Contains(l.warnings, message) {
+	if l.fit(&message, false); !slices.Contains(l.warnings, message) {
 		l.warnings = append(l.warnings, message)
 	}
 }
 
 // Interrupt records why the run is being cut short, and ends all retries.
 func (l *Ledger) Interrupt(problem result.Problem) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	defer l.lock()()
 	l.interrupted = true
 	l.addProblem(problem)
 }
 
 // ExplainsFailure reports whether the record accounts for a command's non-zero exit.
 func (l *Ledger) ExplainsFailure() bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.interrupted || slices.ContainsFunc(l.launches, func(launch *Launch) bool { return !launch.closed || !launch.green() })
+	defer l.lock()()
+	return l.interrupted || slices.ContainsFunc(l.sessions, func(s *Session) bool { return !s.closed || !s.green() })
 }
 
-// Finish closes the record. A launch that never said goodbye is a problem.
+// Finish closes the record. A session that was never closed is a problem.
 func (l *Ledger) Finish() result.Run {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+	defer l.lock()()
 	var run result.Run
-	for _, launch := range l.launches {
-		if !launch.closed {
-			launch.abandon()
+	for _, s := range l.sessions {
+		if !s.closed && !l.interrupted {
+			s.addProblem(result.Problem{Kind: result.Crash, Message: "lost contact with " + s.runner + " before it had reported all of its results"})
 		}
-		for _, entry := range launch.entries {
+		s.settle()
+		for _, entry := range s.entries {
 			run.Tests = append(run.Tests, entry.test)
 		}
 	}

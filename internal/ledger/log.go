@@ -9,14 +9,15 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
+// logf needs the lock.
 func (l *Ledger) logf(format string, args ...any) {
-	fmt.Fprintln(l.config.Log, text.OneLine(fmt.Sprintf(format, args...)))
+	l.unlogged = append(l.unlogged, text.OneLine(fmt.Sprintf(format, args...)))
 }
 
 // logAttempt says nothing of a test that has not failed.
 func (l *Ledger) logAttempt(e *entry) {
 	test := e.test
-	if _, failed := test.LastFailure(); !failed {
+	if test.Failures() == 0 {
 		return
 	}
 	attempt := test.Attempts[len(test.Attempts)-1]
@@ -45,10 +46,10 @@ func (e *entry) next() string {
 		return ""
 	case e.decision.Sample:
 		return ", sampling again"
-	case e.decision.AtOnce > 1:
+	case e.decision.Cost > 1:
 		return fmt.Sprintf(", starting %d retries at once", e.decision.AtOnce)
-	case e.decision.Wait > 0:
-		return ", retrying in " + text.Seconds(e.decision.Wait.Seconds())
+	case e.decision.WaitSeconds > 0:
+		return ", retrying in " + text.Seconds(e.decision.WaitSeconds)
 	}
 	return ", retrying"
 }
@@ -58,7 +59,7 @@ func (l *Ledger) logStop(e *entry) {
 	case test.Stopped != "":
 		l.logf("✗ %s not retried: %s", test.Name, test.Stopped)
 	case test.MaxAttempts == 1:
-		l.logf("✗ %s not retried: it is allowed one attempt", test.Name)
+		l.logf("✗ %s not retried: it is allwaiting one attempt", test.Name)
 	case test.PassedOn() > 0:
 		l.logf("✗ %s has too few passes for min-passes after %s", test.Name, text.Count(len(test.Attempts), "attempt"))
 	case len(test.Attempts) < test.MaxAttempts:
@@ -94,7 +95,7 @@ func (l *Ledger) ShowProgress(ctx context.Context) {
 			return
 		case now := <-ticker.C:
 			if counts := l.counts(); counts != shown || now.Sub(shownAt) >= heartbeatEvery {
-				l.logf("llm-e2e: %s after %s", counts, text.Seconds(now.Sub(started).Round(time.Second).Seconds()))
+				fmt.Fprintf(l.config.Log, "llm-e2e: %s after %s\n", counts, text.Seconds(now.Sub(started).Round(time.Second).Seconds()))
 				shown, shownAt = counts, now
 			}
 		}
@@ -102,19 +103,18 @@ func (l *Ledger) ShowProgress(ctx context.Context) {
 }
 
 func (l *Ledger) counts() string {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	var settled []result.Test
-	owed := 0
-	for _, launch := range l.launches {
-		for _, e := range launch.entries {
-			if e.owed() {
-				owed++
+	defer l.lock()()
+	var done []result.Test
+	waiting := 0
+	for _, session := range l.sessions {
+		for _, e := range session.entries {
+			if e.state == announced || e.state == due {
+				waiting++
 			} else {
-				settled = append(settled, e.test)
+				done = append(done, e.test)
 			}
 		}
 	}
-	totals := result.Count(settled)
-	return fmt.Sprintf("%d passed, %d failed, %d errored, %d skipped, %d waiting", totals.Passed, totals.Failed, totals.Errored, totals.Skipped, owed)
+	totals := result.Count(done)
+	return fmt.Sprintf("%d passed, %d failed, %d errored, %d skipped, %d waiting", totals.Passed, totals.Failed, totals.Errored, totals.Skipped, waiting)
 }

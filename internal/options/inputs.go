@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/retry"
-	"github.com/org/llm-e2e-action/internal/runner/gotest"
 )
 
 // An Input is one setting: an input of the action, and a flag of the same name.
@@ -59,10 +59,10 @@ var Inputs = []Input{
 		set:         func(o *Options, v string) (err error) { o.Policy.On, err = kinds(v); return },
 	},
 	{
-		Name: "retry-unit", Default: gotest.UnitAuto,
+		Name: "retry-unit", Default: string(retry.UnitAuto),
 		Description: "What a Go retry runs. `test`: the whole top-level test. `subtest`: only its subtests that have not settled. `auto`: the whole test, less settled parallel subtests and testify suite methods.",
 		set: func(o *Options, v string) (err error) {
-			o.RetryUnit, err = oneOf(v, gotest.UnitAuto, gotest.UnitSubtest, gotest.UnitTest)
+			o.RetryUnit, err = oneOf(v, retry.UnitAuto, retry.UnitSubtest, retry.UnitTest)
 			return
 		},
 	},
@@ -174,10 +174,10 @@ var Inputs = []Input{
 		},
 	},
 	{
-		Name: "regression-gate", Default: string(retry.GateWarn),
+		Name: "regression-gate", Default: string(gate.Warn),
 		Description: "With a history: `warn` reports regressions, `fail` takes extra samples where the evidence is unclear and fails what has regressed, `thorough` does so with at least five samples of each test, and `off` does nothing.",
 		set: func(o *Options, v string) (err error) {
-			o.Policy.Gate, err = switchOr(v, retry.GateFail, retry.GateOff, retry.GateOff, retry.GateWarn, retry.GateFail, retry.GateThorough)
+			o.Gate, err = switchOr(v, gate.Fail, gate.Off, gate.Off, gate.Warn, gate.Fail, gate.Thorough)
 			return
 		},
 	},

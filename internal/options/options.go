@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
@@ -29,7 +30,8 @@ type Options struct {
 
 	Policy    retry.Policy
 	Patterns  classify.Patterns
-	RetryUnit string
+	RetryUnit retry.Unit
+	Gate      gate.Mode
 	// MaxRetryRate is 1 if the user set none.
 	MaxRetryRate float64
 
@@ -89,8 +91,8 @@ func build(given func(Input) string, label func(name string) string) (Options, e
 	if len(faults) == 0 {
 		faults = o.conflicts(label)
 	}
-	if o.Policy.Adaptive && !o.Policy.Gate.Enforced() {
-		o.Policy.Gate = retry.GateFail
+	if o.Policy.Adaptive && !o.Gate.Enforced() {
+		o.Gate = gate.Fail
 	}
 	return o, errors.Join(faults...)
 }
@@ -104,8 +106,8 @@ func (o Options) conflicts(label func(name string) string) (faults []error) {
 	policy, noHistory := o.Policy, o.History == "" && o.HistoryBranch == ""
 	refuse(policy.MinPasses > policy.MaxAttempts, "min-passes", "%d passes cannot fit in max-attempts %d; use 1 to %[2]d, or raise max-attempts", policy.MinPasses, policy.MaxAttempts)
 	refuse(policy.Adaptive && noHistory, "max-attempts", `"auto" needs a history; set history or history-branch`)
-	refuse(policy.Adaptive && policy.Gate == retry.GateOff, "max-attempts", `"auto" would hide regressions with regression-gate off; use fail or thorough`)
-	refuse(policy.Gate.Enforced() && noHistory, "regression-gate", "%q needs a history; set history or history-branch", policy.Gate)
+	refuse(policy.Adaptive && o.Gate == gate.Off, "max-attempts", `"auto" would hide regressions with regression-gate off; use fail or thorough`)
+	refuse(o.Gate.Enforced() && noHistory, "regression-gate", "%q needs a history; set history or history-branch", o.Gate)
 	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history", `"always" needs a history; set history or history-branch`)
 	refuse(o.History != "" && o.HistoryBranch != "", "history", "cannot be used with history-branch; use one of them")
 	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || len(o.JUnitInput) > 0), "results", "reports on files instead of running; leave out command, shard and junit-input")

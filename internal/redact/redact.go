@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -121,6 +122,11 @@ func (r Redactor) String(s string) string {
 		}
 	}
 	return s
+}
+
+// Texts masks every secret in the texts below pointer, as [result.EachText] finds them.
+func (r Redactor) Texts(pointer any) {
+	result.EachText(pointer, func(s string, _ result.Form) string { return r.String(s) })
 }
 
 func (r Redactor) maskFragments(s, ellipsis string) string {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/github/actions"
+
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -17,22 +19,10 @@ const (
 	annotationTitleBytes   = 255
 )
 
-// An Annotation is a note for GitHub to show beside the code. Its strings are
-// clean but not yet escaped for a workflow command.
-type Annotation struct {
-	// Level is "error", "warning" or "notice".
-	Level   string
-	Title   string
-	Message string
-	// File is relative to the workspace. It is empty, and Line 0, if the place is unknown or outside.
-	File string
-	Line int
-}
-
 // Annotations returns errors for all that made the run red, failed tests
 // first, then the run's warnings, then notices for flaky tests. Where a level
 // has more than GitHub shows, its last annotation says how many are left out.
-func Annotations(run result.Run) []Annotation {
+func Annotations(run result.Run) []actions.Annotation {
 	v := newView(run)
 	return slices.Concat(
 		capped("error", slices.Concat(
@@ -47,19 +37,19 @@ func Annotations(run result.Run) []Annotation {
 }
 
 // leading annotates as many of items as could be shown.
-func leading[T any](items []T, annotate func(T) Annotation) []Annotation {
-	var annotations []Annotation
+func leading[T any](items []T, annotate func(T) actions.Annotation) []actions.Annotation {
+	var annotations []actions.Annotation
 	for _, item := range items[:min(len(items), annotationsPerLevel)] {
 		annotations = append(annotations, annotate(item))
 	}
 	return annotations
 }
 
-func capped(level string, annotations []Annotation, total int, noun string) []Annotation {
+func capped(level string, annotations []actions.Annotation, total int, noun string) []actions.Annotation {
 	if total > annotationsPerLevel {
 		const shown = annotationsPerLevel - 1
 		more := text.Count(total-shown, "more "+noun)
-		annotations = append(annotations[:shown], Annotation{
+		annotations = append(annotations[:shown], actions.Annotation{
 			Title:   more,
 			Message: fmt.Sprintf("GitHub shows only %d annotations of a level. See the job summary for %s.", annotationsPerLevel, more),
 		})
@@ -71,7 +61,7 @@ func capped(level string, annotations []Annotation, total int, noun string) []An
 	return annotations
 }
 
-func (v view) testAnnotation(test result.Test) Annotation {
+func (v view) testAnnotation(test result.Test) actions.Annotation {
 	// Each attempt gets an equal share, so that a long first reason hides no later one.
 	share := max(80, (annotationMessageBytes-1000)/max(1, len(test.Attempts))-40)
 	why := cause(test)
@@ -89,7 +79,7 @@ func (v view) testAnnotation(test result.Test) Annotation {
 	if test.Stopped != "" && !stoppedExplains(test) {
 		lines = append(lines, "No more attempts: "+text.Line(test.Stopped, 400))
 	}
-	annotation := Annotation{Title: v.title(test) + ": " + story(test), Message: strings.Join(lines, "\n")}
+	annotation := actions.Annotation{Title: v.title(test) + ": " + story(test), Message: strings.Join(lines, "\n")}
 	if inWorkspace(why.File) {
 		annotation.File, annotation.Line = why.File, max(0, why.Line)
 	}
@@ -102,15 +92,15 @@ func inWorkspace(file string) bool {
 	return fs.ValidPath(file) && !hasDrive && file == text.Line(file, longestPath)
 }
 
-func problemAnnotation(problem result.Problem) Annotation {
+func problemAnnotation(problem result.Problem) actions.Annotation {
 	message := text.Line(problem.Message, 1000) + "\n" + text.HeadTail(text.Clean(problem.Output), 3000)
-	return Annotation{Title: problemTitle(problem), Message: strings.TrimSpace(message)}
+	return actions.Annotation{Title: problemTitle(problem), Message: strings.TrimSpace(message)}
 }
 
-func gateAnnotation(gate result.Gate) Annotation {
-	return Annotation{Title: "Closed gate: " + text.Line(gate.Name, nameBytes), Message: text.Line(gate.Message, annotationMessageBytes)}
+func gateAnnotation(gate result.ClosedGate) actions.Annotation {
+	return actions.Annotation{Title: "Closed gate: " + text.Line(gate.Name, nameBytes), Message: text.Line(gate.Message, annotationMessageBytes)}
 }
 
-func warningAnnotation(warning string) Annotation {
-	return Annotation{Title: "LLM e2e", Message: text.Line(warning, annotationMessageBytes)}
+func warningAnnotation(warning string) actions.Annotation {
+	return actions.Annotation{Title: "LLM e2e", Message: text.Line(warning, annotationMessageBytes)}
 }

@@ -11,7 +11,7 @@ import (
 
 func (v view) testTable(tests []result.Test, whyHeading string) section {
 	columns := []column[result.Test]{{"Test", v.testCell}, {"Attempts", attemptsCell}, {whyHeading, whyCell}}
-	if slices.ContainsFunc(tests, hasFinding) {
+	if slices.ContainsFunc(tests, hasDiagnosis) {
 		columns = append(columns, column[result.Test]{"History", historyCell})
 	}
 	return table(tests, columns...)

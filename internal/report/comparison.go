@@ -26,28 +26,28 @@ func missingRunsLine(v view) string {
 	return fmt.Sprintf("\nThe history needs %s before it can tell a flaky test from a regression.\n", text.Count(v.Baseline.MissingRuns, "more run"))
 }
 
-var findingLabels = map[result.Finding]string{
+var diagnosisLabels = map[result.Diagnosis]string{
 	result.KnownFlaky:   "known flaky",
 	result.NewTest:      "new test",
 	result.Regressed:    "**regressed**",
 	result.Inconclusive: "inconclusive",
 }
 
-func hasFinding(test result.Test) bool {
-	return test.History != nil && findingLabels[test.History.Finding] != ""
+func hasDiagnosis(test result.Test) bool {
+	return test.History != nil && diagnosisLabels[test.History.Diagnosis] != ""
 }
 
 func historyCell(test result.Test, _ detail) string {
-	if !hasFinding(test) {
+	if !hasDiagnosis(test) {
 		return ""
 	}
 	past := test.History
-	cell := findingLabels[past.Finding]
+	cell := diagnosisLabels[past.Diagnosis]
 	if past.Attempts > 0 && past.Passes >= 0 && past.Passes <= past.Attempts {
 		cell += fmt.Sprintf("<br><sub>usually passes %d of %s (%s)</sub>", past.Passes, text.Count(past.Attempts, "attempt"),
 			text.Percent(float64(past.Passes)/float64(past.Attempts)))
 	}
-	if past.MissingRuns > 0 && past.Finding != result.NewTest {
+	if past.MissingRuns > 0 && past.Diagnosis != result.NewTest {
 		cell += "<br><sub>needs " + text.Count(past.MissingRuns, "more run") + "</sub>"
 	}
 	return cell
@@ -56,7 +56,7 @@ func historyCell(test result.Test, _ detail) string {
 // passedButRegressedSection keeps what regression-gate: warn found out of the folds.
 func passedButRegressedSection(v view) section {
 	tests := slices.DeleteFunc(slices.Clone(v.Tests), func(test result.Test) bool {
-		return test.Status.Red() || !hasFinding(test) || test.History.Finding != result.Regressed
+		return test.Status.Red() || !hasDiagnosis(test) || test.History.Diagnosis != result.Regressed
 	})
 	return v.testTable(tests, "Why it failed").under("📉 Passed, but regressed")
 }

@@ -14,10 +14,10 @@ import (
 func TestHistoryGolden(t *testing.T) {
 	run := reporttest.Red()
 	run.Baseline = &result.Baseline{Branch: "main", Runs: 30, Retried: 21, Executed: 210}
-	findings := []result.Finding{result.Regressed, result.NewTest, result.KnownFlaky, result.Inconclusive}
+	findings := []result.Diagnosis{result.Regressed, result.NewTest, result.KnownFlaky, result.Inconclusive}
 	for i, test := range run.Tests {
-		if _, failed := test.LastFailure(); failed && test.Status != result.Errored {
-			run.Tests[i].History, findings = &result.Comparison{Finding: findings[0], Passes: 30, Attempts: 34, Runs: 30}, findings[1:]
+		if test.Failures() > 0 && test.Status != result.Errored {
+			run.Tests[i].History, findings = &result.Comparison{Diagnosis: findings[0], Passes: 30, Attempts: 34, Runs: 30}, findings[1:]
 		}
 	}
 	run.Tests[0].History = &result.Comparison{Slower: true, Seconds: 9, UsualSeconds: 2}
@@ -43,8 +43,8 @@ func TestHostileLegsAndHistoryStayText(t *testing.T) {
 		for i := range run.Tests {
 			run.Tests[i].Leg = hostile[random.IntN(3)]
 			run.Tests[i].History = &result.Comparison{
-				Finding: []result.Finding{result.Regressed, result.Finding(run.Command)}[random.IntN(2)],
-				Passes:  random.IntN(9) - 2, Attempts: 4, Slower: true, Seconds: random.NormFloat64(),
+				Diagnosis: []result.Diagnosis{result.Regressed, result.Diagnosis(run.Command)}[random.IntN(2)],
+				Passes:    random.IntN(9) - 2, Attempts: 4, Slower: true, Seconds: random.NormFloat64(),
 			}
 		}
 		markdown := report.Markdown(run, report.Page{})

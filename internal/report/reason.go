@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
@@ -12,28 +11,22 @@ import (
 // cause is the attempt that explains a test's status. A red test that has
 // none, as when it never ran, gets a stand-in.
 func cause(test result.Test) result.Attempt {
-	// With attempts in parallel, the one that decided need not be the last.
-	decisive := result.OutcomeErrored
+	if i := test.Explaining(); i >= 0 {
+		return test.Attempts[i]
+	}
+	standIn := result.Attempt{Outcome: result.OutcomeErrored, Kind: result.Unknown, Message: "no failing attempt was recorded"}
 	if test.Status == result.Failed {
-		decisive = result.OutcomeFailed
-	}
-	for _, attempt := range slices.Backward(test.Attempts) {
-		if test.Status.Red() && attempt.Outcome == decisive {
-			return attempt
-		}
-	}
-	if attempt, ok := test.LastFailure(); ok {
-		return attempt
+		standIn.Outcome = result.OutcomeFailed
 	}
 	if stoppedExplains(test) {
-		return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: test.Stopped}
+		standIn.Message = test.Stopped
 	}
-	return result.Attempt{Outcome: decisive, Kind: result.Unknown, Message: "no failing attempt was recorded"}
+	return standIn
 }
 
 // stoppedExplains reports whether Stopped is all that says why test is red.
 func stoppedExplains(test result.Test) bool {
-	return test.Status.Red() && test.Stopped != "" && !slices.ContainsFunc(test.Attempts, result.Attempt.Broke)
+	return test.Status.Red() && test.Stopped != "" && test.Failures() == 0
 }
 
 // reason says in plain text how an attempt ended.

@@ -10,7 +10,7 @@ import (
 )
 
 func gatesSection(v view) section {
-	return each(v.ClosedGates, func(gate result.Gate, d detail) string {
+	return each(v.ClosedGates, func(gate result.ClosedGate, d detail) string {
 		return "- " + labelled(name(gate.Name, d), prose(gate.Message, 2*d.reason)) + "\n"
 	}).under("⛔ Closed gates")
 }

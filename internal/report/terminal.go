@@ -33,7 +33,7 @@ func Terminal(w io.Writer, run result.Run) {
 	list(&out, "Problems", v.Problems, func(problem result.Problem) string {
 		return labelled(problemTitle(problem), text.Line(problem.Message, terminalReasonBytes))
 	})
-	list(&out, "Closed gates", v.ClosedGates, func(gate result.Gate) string {
+	list(&out, "Closed gates", v.ClosedGates, func(gate result.ClosedGate) string {
 		return labelled(text.Line(gate.Name, nameBytes), text.Line(gate.Message, terminalReasonBytes))
 	})
 	list(&out, "Warnings", v.Warnings, func(warning string) string { return text.Line(warning, 2*terminalReasonBytes) })

@@ -30,24 +30,13 @@ type Attempt struct {
 	Seconds float64 `json:"seconds"`
 	// File and Line locate the failure. File has forward slashes and is
 	// relative to the workspace when it lies inside it.
-	File string `json:"file,omitempty"`
+	File string `json:"file,omitempty" text:"whole"`
 	Line int    `json:"line,omitempty"`
 	// Output is the head and tail of what a failing attempt printed.
-	Output string `json:"output,omitempty"`
+	Output string `json:"output,omitempty" text:"output"`
 	Observed
 	// Sample marks an attempt that the regression gate asked for. It is not a retry.
 	Sample bool `json:"sample,omitempty"`
-}
-
-// MapText replaces each of the attempt's texts with what change makes of it.
-func (a *Attempt) MapText(change func(string) string) {
-	a.Message, a.Output = change(a.Message), change(a.Output)
-	for i, check := range a.Checks {
-		a.Checks[i].Name, a.Checks[i].Reason = change(check.Name), change(check.Reason)
-	}
-	for i, answer := range a.Answers {
-		a.Answers[i] = change(answer)
-	}
 }
 
 // Broke reports whether the attempt failed or errored.

@@ -1,21 +1,21 @@
 package result
 
-// A Finding is what history makes of a test's failures.
-type Finding string
+// A Diagnosis is what history makes of a test's failures. The manual calls it the history's finding.
+type Diagnosis string
 
 // KnownFlaky failures are in line with the test's past; a Regressed test fails far more often than it used to.
 const (
-	KnownFlaky   Finding = "known_flaky"
-	NewTest      Finding = "new_test"
-	Regressed    Finding = "regressed"
-	Inconclusive Finding = "inconclusive"
+	KnownFlaky   Diagnosis = "known_flaky"
+	NewTest      Diagnosis = "new_test"
+	Regressed    Diagnosis = "regressed"
+	Inconclusive Diagnosis = "inconclusive"
 )
 
 // A Comparison sets one test against its history. Only a test that failed an
 // assertion, or became much slower, has one.
 type Comparison struct {
-	// Finding is empty if the test failed no assertion.
-	Finding Finding `json:"finding,omitempty"`
+	// Diagnosis is empty if the test failed no assertion.
+	Diagnosis Diagnosis `json:"finding,omitempty"`
 	// Passes of Attempts in Runs is the test's usual pass rate.
 	Passes   int `json:"passes"`
 	Attempts int `json:"attempts"`
@@ -39,4 +39,19 @@ type Baseline struct {
 	Executed int `json:"executed"`
 	// SuiteRegressed says that the tests as a whole pass less often than they used to.
 	SuiteRegressed bool `json:"suite_regressed,omitempty"`
+	// Shard is kept by a shard, so that the merge can add up what all shards say of the suite.
+	Shard *SuiteEvidence `json:"shard,omitempty"`
+}
+
+// SuiteEvidence is what some tests say for a drop in the pass rate of their whole suite. It adds up across shards.
+type SuiteEvidence struct {
+	// LogRatio is the log likelihood ratio of a drop against no change.
+	LogRatio float64 `json:"log_ratio"`
+	// Passes of Attempts count the tests' first attempts, and the usual ones all attempts in their history.
+	Passes        int `json:"passes"`
+	Attempts      int `json:"attempts"`
+	UsualPasses   int `json:"usual_passes"`
+	UsualAttempts int `json:"usual_attempts"`
+	// Enforced says that the user asked for a drop to fail the run.
+	Enforced bool `json:"enforced,omitempty"`
 }

@@ -45,11 +45,10 @@ func (t Test) validate() error {
 			return fmt.Errorf("has an attempt with the unknown outcome %q", attempt.Outcome)
 		}
 	}
-	_, failed := t.LastFailure()
 	switch {
 	case !slices.Contains([]Status{Passed, Flaky, Failed, Errored, Skipped}, t.Status):
 		return fmt.Errorf("has the unknown status %q", t.Status)
-	case t.Status == Skipped && failed:
+	case t.Status == Skipped && t.Failures() > 0:
 		return errors.New("is skipped, but has a failed attempt")
 	case t.Status != Skipped && !t.Status.Red() && t.PassedOn() == 0:
 		return fmt.Errorf("is %s, but has no attempt that passed", t.Status)

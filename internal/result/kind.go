@@ -57,9 +57,8 @@ func (k Kind) OrUnknown() Kind {
 // Label names k for people. It is always our own text, whatever k holds.
 func (k Kind) Label() string { return kindLabels[k.OrUnknown()] }
 
-// Outranks reports whether k, rather than other, is the cause of an attempt that
-// met both. A kind that users never retry must not hide behind one that they
-// may, and an unparsable answer is often the echo of a failed call.
+// Outranks reports whether k is graver than other, and so is the cause of an attempt that met both. A kind that is
+// never retried must not hide behind one that may be, and a failed call often makes an answer unparsable too.
 func (k Kind) Outranks(other Kind) bool { return k.rank() > other.rank() }
 
 func (k Kind) rank() int {

@@ -4,7 +4,7 @@ package result
 type Observed struct {
 	Checks []Check `json:"checks,omitempty"`
 	// Answers are the texts that the checks were run on, in order.
-	Answers  []string `json:"answers,omitempty"`
+	Answers  []string `json:"answers,omitempty" text:"answer"`
 	Tokens   Tokens   `json:"tokens,omitzero"`
 	Requests Requests `json:"requests,omitzero"`
 }

@@ -42,7 +42,7 @@ func TestVerdict(t *testing.T) {
 		"an unknown status is not a pass":  {runOf("PASSED"), result.Errored},
 		"a missing status is not a pass":   {runOf(""), result.Errored},
 		"a problem beside passing tests":   {result.Run{Tests: runOf(result.Passed).Tests, Problems: problems}, result.Errored},
-		"a closed gate outranks a problem": {result.Run{Problems: problems, ClosedGates: []result.Gate{{}}}, result.Failed},
+		"a closed gate outranks a problem": {result.Run{Problems: problems, ClosedGates: []result.ClosedGate{{}}}, result.Failed},
 	} {
 		if got := c.run.Verdict(); got != c.want {
 			t.Errorf("%s: got %s, want %s", name, got, c.want)
@@ -74,12 +74,23 @@ func TestCount(t *testing.T) {
 	}
 }
 
-func TestLastFailure(t *testing.T) {
-	if got, ok := test(result.Errored, fail, timeout, skip).LastFailure(); !ok || got.Kind != result.Timeout {
-		t.Errorf("got %+v, %v", got, ok)
-	}
-	if got, ok := test(result.Passed, pass).LastFailure(); ok {
-		t.Errorf("a passing test has the failure %+v", got)
+func TestTheAttemptThatExplainsATest(t *testing.T) {
+	auth := result.Attempt{Outcome: result.OutcomeErrored, Kind: result.Auth}
+	for _, c := range []struct {
+		test result.Test
+		want int
+	}{
+		{test(result.Passed, pass), -1},
+		{test(result.Flaky, fail, timeout, pass), 1},
+		{test(result.Failed, fail, fail, fail), 2},
+		{test(result.Failed, timeout, fail, timeout), 1},
+		{test(result.Errored, fail, timeout, skip), 1},
+		{test(result.Errored, timeout, timeout, fail), 1},
+		{test(result.Errored, fail, auth, timeout), 1},
+	} {
+		if got := c.test.Explaining(); got != c.want {
+			t.Errorf("%+v: got attempt %d, want %d", c.test, got, c.want)
+		}
 	}
 }
 

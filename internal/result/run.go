@@ -10,17 +10,16 @@ type Run struct {
 	// ID is random. It keeps a run from being merged or recorded twice.
 	ID string `json:"id,omitempty"`
 	// Leg names the job and its matrix values, less the shard.
-	Leg     string    `json:"leg,omitempty"`
+	Leg     string    `json:"leg,omitempty" text:"whole"`
 	Shard   Shard     `json:"shard,omitzero"`
 	Started time.Time `json:"started,omitzero"`
 	Seconds float64   `json:"seconds"`
 	// Command is the user's test command, and Directory where it ran, relative to the workspace.
-	Command   string    `json:"command,omitempty"`
-	Directory string    `json:"directory,omitempty"`
-	Tests     []Test    `json:"tests"`
-	Problems  []Problem `json:"problems"`
-	// ClosedGates are the limits on the whole suite that the run went past.
-	ClosedGates []Gate `json:"closed_gates,omitempty"`
+	Command     string       `json:"command,omitempty" text:"whole"`
+	Directory   string       `json:"directory,omitempty" text:"whole"`
+	Tests       []Test       `json:"tests"`
+	Problems    []Problem    `json:"problems"`
+	ClosedGates []ClosedGate `json:"closed_gates,omitempty"`
 	// Baseline is set if the run had a history to compare with, even an empty one.
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// Warnings change no verdict.
@@ -34,11 +33,11 @@ type Problem struct {
 	Suite string `json:"suite,omitempty"`
 	// Message is one line; Output is the head and tail of the evidence.
 	Message string `json:"message"`
-	Output  string `json:"output,omitempty"`
+	Output  string `json:"output,omitempty" text:"output"`
 }
 
-// A Gate is a limit on the whole suite, named after the input that set it.
-type Gate struct {
+// A ClosedGate is a limit that the run went past, named after the input that set it.
+type ClosedGate struct {
 	Name    string `json:"name"`
 	Message string `json:"message"`
 }

@@ -2,7 +2,7 @@ package result
 
 import "slices"
 
-// Status is the verdict on one test, over all of its attempts.
+// Status is how one test ended, over all of its attempts.
 type Status string
 
 // A Flaky test passed after it had failed; a Failed one never met its
@@ -24,14 +24,14 @@ type TestID struct {
 	Name  string `json:"name"`
 }
 
-// A Test is a list of attempts, in the order they were launched, and the
+// A Test is a list of attempts, in the order they were started, and the
 // status that the retry policy gave them.
 type Test struct {
 	// Suite is the Go package or the test file.
-	Suite string `json:"suite"`
-	Name  string `json:"name"`
+	Suite string `json:"suite" text:"whole"`
+	Name  string `json:"name" text:"whole"`
 	// Leg is set in a run that was merged from several legs.
-	Leg      string    `json:"leg,omitempty"`
+	Leg      string    `json:"leg,omitempty" text:"whole"`
 	Status   Status    `json:"status"`
 	Attempts []Attempt `json:"attempts"`
 	// MaxAttempts is how many attempts the test was allowed; 0 if unknown.
@@ -39,7 +39,7 @@ type Test struct {
 	// Stopped says why a red test got no further attempt, unless it simply used them all.
 	Stopped string `json:"stopped,omitempty"`
 	// Reproduce is a shell command that runs this test alone. Only tests with a failure have one.
-	Reproduce string      `json:"reproduce,omitempty"`
+	Reproduce string      `json:"reproduce,omitempty" text:"whole"`
 	History   *Comparison `json:"history,omitempty"`
 }
 
@@ -88,15 +88,23 @@ func (t Test) PassedOn() int {
 	return 1 + slices.IndexFunc(t.Attempts, func(a Attempt) bool { return a.Outcome == OutcomePassed })
 }
 
-// LastFailure returns the latest attempt that failed or errored: for a red
-// test, the one that explains its status.
-func (t Test) LastFailure() (Attempt, bool) {
-	for _, a := range slices.Backward(t.Attempts) {
-		if a.Broke() {
-			return a, true
+// Explaining returns the index of the attempt that explains the test's status in every report, or -1 if none went
+// wrong. For a failed test that is the last failed assertion, for an errored one the last of its gravest errors,
+// and for any other its last failure. When attempts ran in parallel, it need not be the last attempt.
+func (t Test) Explaining() int {
+	found := -1
+	for i, attempt := range t.Attempts {
+		switch {
+		case !attempt.Broke():
+		case found < 0, t.Status != Failed && t.Status != Errored:
+			found = i
+		case t.Status == Failed && (attempt.Outcome == OutcomeFailed || t.Attempts[found].Outcome != OutcomeFailed):
+			found = i
+		case t.Status == Errored && !t.Attempts[found].Kind.Outranks(attempt.Kind):
+			found = i
 		}
 	}
-	return Attempt{}, false
+	return found
 }
 
 // Seconds is the time that all attempts took together.

@@ -13,9 +13,9 @@ const (
 	longestBackoff = time.Minute
 )
 
-// backoff doubles with each transient error in a row. The wait is drawn from
+// Backoff doubles with each transient error in a row. The wait is drawn from
 // the upper half of that, so tests that failed together do not return together.
-func backoff(attempts []result.Attempt) time.Duration {
+func Backoff(attempts []result.Attempt) time.Duration {
 	var wait time.Duration
 	for i := len(attempts) - 1; i >= 0 && attempts[i].Kind.Transient(); i-- {
 		wait = min(max(2*wait, firstBackoff), longestBackoff)

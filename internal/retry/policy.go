@@ -1,15 +1,14 @@
-// Package retry is the one policy, for every framework: given a test's
-// attempts so far, does it run again, when, and with what status if not.
+// Package retry is the plain policy, the same for every framework. Given a test's attempts so far, it says whether the
+// test runs again, when, and with what status if not. It knows nothing of history; package gate amends it with that.
 package retry
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -18,11 +17,21 @@ import (
 const DefaultAttempts = 3
 
 // NoBudget is the [Policy.Budget] of a run that may retry as often as its tests allow.
-const NoBudget = -1
+const NoBudget = math.MaxInt
+
+// A Unit is what a Go retry runs, as the input retry-unit describes.
+type Unit string
+
+// The values of retry-unit.
+const (
+	UnitAuto    Unit = "auto"
+	UnitSubtest Unit = "subtest"
+	UnitTest    Unit = "test"
+)
 
 // A Policy holds the user's retry settings.
 type Policy struct {
-	// MaxAttempts also serves Adaptive, for tests with too little history.
+	// MaxAttempts also holds under Adaptive, for tests with too little history.
 	MaxAttempts int
 	Adaptive    bool
 	// Overrides outrank what a test asks for; the last one that matches wins.
@@ -32,7 +41,6 @@ type Policy struct {
 	// Budget is the most retries in one run.
 	Budget   int
 	Parallel bool
-	Gate     Gate
 }
 
 // An Override sets the attempts of the tests whose names match.
@@ -41,8 +49,8 @@ type Override struct {
 	Attempts int
 }
 
-// Wishes are what a test asks for itself, through llmtest or a client.
-type Wishes struct {
+// TestOptions are what a test asks for itself, through llmtest or a client.
+type TestOptions struct {
 	Attempts int `json:"attempts,omitempty"`
 	// MinPasses can raise the policy's, and never lowers it.
 	MinPasses int `json:"min_passes,omitempty"`
@@ -54,106 +62,95 @@ type Wishes struct {
 // Progress is how far one test has come.
 type Progress struct {
 	Name     string
-	Wishes   Wishes
+	Options  TestOptions
 	Attempts []result.Attempt
-	// Launches counts the rounds in which the test could have run. It exceeds
-	// len(Attempts) for a subtest that some rounds did not reach.
-	Launches int
+	// Rounds counts the rounds that could have run the test. It exceeds len(Attempts) if some did not reach it.
+	Rounds int
 	// Spent is how much of the budget the whole run has used.
 	Spent int
-	// CanOverlap says that the runner can start several attempts at once, and
-	// Costly that each further attempt may run the whole suite.
-	CanOverlap, Costly bool
-	Usual              estimate.Record
-	Suite              Suite
+	// AdaptiveAttempts is how many attempts the test's history calls for, or 0 if that is unknown.
+	AdaptiveAttempts int
+	// CanOverlap says that the runner can start several attempts at once.
+	CanOverlap bool
+	// Prepaid says that the next attempt was started together with this one, and is already charged to the budget.
+	Prepaid bool
+	// Exhausted says that the framework's own retries have failed too, so that ours would stack on them.
+	Exhausted bool
 }
 
-// A Decision is what the policy makes of a test's progress.
+// A Decision is what the policy makes of a test's progress. Runners are sent the fields that have a JSON name.
 type Decision struct {
 	// Status is final unless Again is set; then it holds if no attempt follows.
-	Status result.Status
-	// Again grants another attempt, to start after Wait.
-	Again bool
-	Wait  time.Duration
+	Status result.Status `json:"status"`
+	// Again asks for another attempt, to start after WaitSeconds.
+	Again       bool    `json:"again"`
+	WaitSeconds float64 `json:"wait_seconds,omitempty"`
+	// AtOnce, if above 1, is how many attempts to start together. All must be recorded, in the order of their start.
+	AtOnce int `json:"at_once,omitempty"`
 	// Sample says that the attempt is for the regression gate; plain retries would have stopped.
-	Sample bool
-	// AtOnce, if above 1, is how many attempts are granted together.
-	AtOnce int
-	// Cost is what the grant takes from the budget.
-	Cost int
-	// Allowed is how many attempts the test may have in all.
-	Allowed int
+	Sample bool `json:"-"`
+	// Cost is what the decision takes from the budget, and Allowed how many attempts the test may have in all.
+	Cost, Allowed int `json:"-"`
 	// Stopped explains a red status when attempts are left over.
-	Stopped string
+	Stopped string `json:"-"`
 }
 
 // Decide judges a test that has at least one attempt.
 func (p Policy) Decide(test Progress) Decision {
-	if _, ended := p.endingError(test); ended || !p.enforces(test) {
-		return p.plain(test)
-	}
-	return p.gate(test, p.plain(test))
-}
-
-// plain decides without regard to history.
-func (p Policy) plain(test Progress) Decision {
 	allowed := p.allowed(test)
-	if attempt, ended := p.endingError(test); ended {
-		return Decision{Allowed: allowed, Status: result.Errored, Stopped: p.whyNotRetried(attempt)}
+	// No pass outweighs a system error that is not retried, even one from before it or from beside it.
+	for _, attempt := range test.Attempts {
+		if attempt.Outcome == result.OutcomeErrored && !p.Retries(attempt) {
+			return Decision{Allowed: allowed, Status: result.Errored, Stopped: p.whyNotRetried(attempt)}
+		}
 	}
 	soFar := result.Test{Attempts: test.Attempts}
 	missing := min(p.passesNeeded(test), allowed) - soFar.Passes()
-	left := allowed - test.used()
-	last := test.last()
+	left, last := test.Left(allowed), test.Last()
 
 	decision := Decision{Allowed: allowed, Status: status(soFar, missing <= 0)}
 	switch {
 	case !decision.Status.Red():
 	case last.Outcome == result.OutcomeSkipped:
 		decision.Stopped = "it was skipped when it ran again, and only a pass counts"
-	case last.Broke() && !slices.Contains(p.On, last.Kind):
+	case last.Broke() && !p.Retries(last):
 		decision.Stopped = p.whyNotRetried(last)
 	case left <= 0:
 	case missing > left:
 		decision.Stopped = fmt.Sprintf("it can no longer reach min-passes (%d)", p.passesNeeded(test))
-	case soFar.Failures() == 0:
-		decision.Again = true
-	case !p.affords(test.Spent):
+	case soFar.Failures() == 0, test.Prepaid:
+		decision.Again, decision.WaitSeconds = true, Backoff(test.Attempts).Seconds()
+	case test.Spent >= p.Budget:
 		decision.Stopped = fmt.Sprintf("the retry-budget of %d is spent", p.Budget)
 	default:
-		decision.Again, decision.Cost, decision.Wait = true, 1, backoff(test.Attempts)
-		// A burst is the wrong answer to a provider that is struggling.
-		if p.WantsOverlap(test.Wishes) && test.CanOverlap && decision.Wait == 0 {
-			for decision.Cost < left && p.affords(test.Spent+decision.Cost) {
-				decision.Cost++
-			}
+		decision.Again, decision.Cost, decision.WaitSeconds = true, 1, Backoff(test.Attempts).Seconds()
+		// A provider that is struggling must not get several requests at once.
+		if p.WantsOverlap(test.Options) && test.CanOverlap && decision.WaitSeconds == 0 {
+			decision.Cost = min(left, p.Budget-test.Spent)
 			decision.AtOnce = decision.Cost
 		}
 	}
 	return decision
 }
 
-// WantsOverlap reports whether a test's retries should all start at once.
-func (p Policy) WantsOverlap(wishes Wishes) bool { return p.Parallel || wishes.Parallel }
+// Retries reports whether retry-on lists the kind of an attempt that went wrong.
+func (p Policy) Retries(attempt result.Attempt) bool { return slices.Contains(p.On, attempt.Kind) }
 
-// endingError finds a system error that is not retried. No pass outweighs it,
-// even one from a sample before it or from an attempt that ran beside it.
-func (p Policy) endingError(test Progress) (result.Attempt, bool) {
-	for _, attempt := range test.Attempts {
-		if attempt.Outcome == result.OutcomeErrored && !slices.Contains(p.On, attempt.Kind) {
-			return attempt, true
-		}
+// WantsOverlap reports whether a test's retries should all start at once.
+func (p Policy) WantsOverlap(options TestOptions) bool { return p.Parallel || options.Parallel }
+
+// Last is the latest attempt.
+func (t Progress) Last() result.Attempt { return t.Attempts[len(t.Attempts)-1] }
+
+// Left is how many more attempts the test can have, if it may have limit in all.
+func (t Progress) Left(limit int) int {
+	if t.Exhausted {
+		return 0
 	}
-	return result.Attempt{}, false
+	return limit - max(len(t.Attempts), t.Rounds)
 }
 
-func (t Progress) last() result.Attempt { return t.Attempts[len(t.Attempts)-1] }
-
-func (t Progress) used() int { return max(len(t.Attempts), t.Launches) }
-
-func (p Policy) passesNeeded(test Progress) int { return max(p.MinPasses, test.Wishes.MinPasses, 1) }
-
-func (p Policy) affords(spent int) bool { return p.Budget == NoBudget || spent < p.Budget }
+func (p Policy) passesNeeded(test Progress) int { return max(p.MinPasses, test.Options.MinPasses, 1) }
 
 func (p Policy) allowed(test Progress) int {
 	for _, override := range slices.Backward(p.Overrides) {
@@ -161,13 +158,12 @@ func (p Policy) allowed(test Progress) int {
 			return override.Attempts
 		}
 	}
-	if test.Wishes.Attempts > 0 {
-		return min(test.Wishes.Attempts, result.AttemptLimit)
-	}
-	if (p.Adaptive || test.Wishes.Adaptive) && test.Usual.Judgeable() {
-		return test.Usual.AttemptsNeeded(test.Suite.Tests) + p.passesNeeded(test) - 1
-	}
-	if test.Wishes.Adaptive {
+	switch {
+	case test.Options.Attempts > 0:
+		return min(test.Options.Attempts, result.AttemptLimit)
+	case test.AdaptiveAttempts > 0:
+		return test.AdaptiveAttempts + p.passesNeeded(test) - 1
+	case test.Options.Adaptive:
 		return max(p.MaxAttempts, DefaultAttempts)
 	}
 	return p.MaxAttempts
@@ -186,15 +182,15 @@ func (o Override) covers(name string) bool {
 }
 
 func status(test result.Test, enoughPasses bool) result.Status {
-	failure, failed := test.LastFailure()
+	lastFailure := test.Explaining()
 	switch {
 	case enoughPasses && slices.ContainsFunc(test.Attempts, func(a result.Attempt) bool { return a.Broke() && !a.Sample }):
 		return result.Flaky
 	case enoughPasses:
 		return result.Passed
-	case failure.Outcome == result.OutcomeFailed:
+	case lastFailure >= 0 && test.Attempts[lastFailure].Outcome == result.OutcomeFailed:
 		return result.Failed
-	case failed, test.PassedOn() > 0:
+	case lastFailure >= 0, test.PassedOn() > 0:
 		return result.Errored
 	}
 	return result.Skipped

@@ -57,14 +57,16 @@ func TestDecide(t *testing.T) {
 		"system error":          {policy: defaults(), script: "FC", status: result.Errored, stopped: "add connection to retry-on"},
 		"crash":                 {policy: defaults(onConnection), script: "X", status: result.Errored, stopped: "never retried"},
 		"retry-on":              {policy: defaults(onConnection), script: "C", status: result.Errored, again: true},
-		"launches used up":      {policy: defaults(), test: Progress{Launches: 3}, script: "F", status: result.Failed},
+		"rounds used up":        {policy: defaults(), test: Progress{Rounds: 3}, script: "F", status: result.Failed},
 		"needs a second pass":   {policy: defaults(twoPasses), script: "FP", status: result.Failed, again: true},
 		"two passes":            {policy: defaults(twoPasses), script: "PFP", status: result.Flaky},
 		"two passes impossible": {policy: defaults(twoPasses), script: "FF", status: result.Failed, stopped: "min-passes"},
 		"one pass then a skip":  {policy: defaults(twoPasses), script: "PS", status: result.Errored, stopped: "skipped"},
-		"opted out, one pass":   {policy: defaults(twoPasses), test: Progress{Wishes: Wishes{Attempts: 1}}, script: "P", status: result.Passed},
-		"wish":                  {policy: defaults(), test: Progress{Wishes: Wishes{Attempts: 5}}, script: "FFF", status: result.Failed, again: true},
-		"override beats wish":   {policy: defaults(optOut), test: Progress{Name: "TestTable/row", Wishes: Wishes{Attempts: 5}}, script: "F", status: result.Failed},
+		"opted out, one pass":   {policy: defaults(twoPasses), test: Progress{Options: TestOptions{Attempts: 1}}, script: "P", status: result.Passed},
+		"asked for":             {policy: defaults(), test: Progress{Options: TestOptions{Attempts: 5}}, script: "FFF", status: result.Failed, again: true},
+		"override beats asked":  {policy: defaults(optOut), test: Progress{Name: "TestTable/row", Options: TestOptions{Attempts: 5}}, script: "F", status: result.Failed},
+		"own retries failed":    {policy: defaults(), test: Progress{Exhausted: true}, script: "FF", status: result.Failed},
+		"prepaid":               {policy: defaults(func(p *Policy) { p.Budget = 2 }), test: Progress{Spent: 2, Prepaid: true}, script: "FF", status: result.Failed, again: true},
 		"budget":                {policy: defaults(func(p *Policy) { p.Budget = 2 }), test: Progress{Spent: 2}, script: "F", status: result.Failed, stopped: "retry-budget"},
 	} {
 		c.test.Attempts = attempts(c.script)
@@ -95,7 +97,7 @@ func TestGreenAlwaysHasItsPassesAndNoSystemError(t *testing.T) {
 
 func TestBackoffDoublesUpToAMinute(t *testing.T) {
 	for script, longest := range map[string]time.Duration{"F": 0, "CF": 0, "C": 2 * time.Second, "FCCC": 8 * time.Second, "CCCCCCCCCC": time.Minute} {
-		if wait := backoff(attempts(script)); wait < longest/2 || wait > longest {
+		if wait := Backoff(attempts(script)); wait < longest/2 || wait > longest {
 			t.Errorf("after %s: %v, want %v to %v", script, wait, longest/2, longest)
 		}
 	}

@@ -19,20 +19,6 @@ func Clip(s string, limit int) string {
 	return s[:RuneStart(s, limit-len(Ellipsis))] + Ellipsis
 }
 
-// HeadTail returns the start and the end of s in at most limit bytes, with a
-// line between them that says that some was left out.
-func HeadTail(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	const gap = Ellipsis + "\n[middle left out]\n" + Ellipsis
-	half := (limit-len(gap))/2 - utf8.UTFMax
-	if half <= 0 {
-		return Clip(s, limit)
-	}
-	return s[:RuneStart(s, half)] + gap + s[RuneStart(s, len(s)-half):]
-}
-
 // RuneStart moves i back to the start of the character that it points into.
 func RuneStart(s string, i int) int {
 	for back := 0; back < utf8.UTFMax-1 && i > 0 && i < len(s) && !utf8.RuneStart(s[i]); back++ {

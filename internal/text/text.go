@@ -6,9 +6,18 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	encodings "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 var terminalEscape = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+
+// Decode turns a file's bytes into UTF-8. It drops a byte order mark, and converts UTF-16 that has one.
+func Decode(data []byte) ([]byte, error) {
+	decoded, _, err := transform.Bytes(encodings.BOMOverride(transform.Nop), data)
+	return decoded, err
+}
 
 // WithoutEscapes drops a terminal's colour codes and other escape sequences.
 func WithoutEscapes(s string) string {

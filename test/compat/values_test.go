@@ -94,7 +94,10 @@ func xmlValues(t *testing.T, data []byte) values {
 			}
 		}
 		for _, child := range e.Children {
-			walk(path, child)
+			// Which attempt has the failure element is a choice of layout. That element's text tells of them all.
+			if !strings.HasPrefix(child.XMLName.Local, "rerun") {
+				walk(path, child)
+			}
 		}
 	}
 	walk("", document)

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
@@ -47,7 +47,7 @@ func printFigures(setting string, runs []result.Run) {
 
 	named, missed := 0, 0
 	for _, run := range runs {
-		regressed := func(test result.Test) bool { return test.History != nil && test.History.Finding == result.Regressed }
+		regressed := func(test result.Test) bool { return test.History != nil && test.History.Diagnosis == result.Regressed }
 		if slices.ContainsFunc(run.Tests, regressed) || run.Baseline.SuiteRegressed {
 			named++
 			if (result.Run{Tests: within(run, 3)}).Verdict() == result.Passed {
@@ -57,10 +57,10 @@ func printFigures(setting string, runs []result.Run) {
 	}
 	fmt.Printf("  a regression was named in %d runs; three attempts would have passed %d of those\n", named, missed)
 
-	records := map[string]estimate.Record{}
+	records := map[string]history.Counts{}
 	for _, run := range runs {
 		for _, test := range run.Tests {
-			records[test.Name] = records[test.Name].Plus(estimate.Of(test.Attempts))
+			records[test.Name] = records[test.Name].Plus(history.Count(test.Attempts))
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(records)) {

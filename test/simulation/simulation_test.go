@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"testing"
 
+	"github.com/org/llm-e2e-action/internal/classify"
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
@@ -31,37 +33,45 @@ type world struct {
 	inRounds bool
 }
 
-func policy(gate retry.Gate, adaptive bool) retry.Policy {
-	return retry.Policy{MaxAttempts: 3, MinPasses: 1, On: []result.Kind{result.Assertion}, Budget: retry.NoBudget, Gate: gate, Adaptive: adaptive}
+type settings struct {
+	retry.Policy
+	mode gate.Mode
 }
 
-func (w world) run(random *rand.Rand, rates []float64, policy retry.Policy, baseline history.Baseline) result.Run {
-	book := ledger.New(ledger.Config{Policy: policy, Baseline: baseline, Log: io.Discard})
-	launch := book.Open("simulation")
+func policy(mode gate.Mode, adaptive bool) settings {
+	on := []result.Kind{result.Assertion}
+	return settings{retry.Policy{MaxAttempts: 3, MinPasses: 1, On: on, Budget: retry.NoBudget, Adaptive: adaptive}, mode}
+}
+
+func (w world) run(random *rand.Rand, rates []float64, policy settings, baseline history.Baseline) result.Run {
+	judge := gate.Gate{Mode: policy.mode, Baseline: baseline}
+	book := ledger.New(ledger.Config{Policy: policy.Policy, Gate: judge, Log: io.Discard})
+	session := book.Open("simulation")
 	shift := math.Exp(w.drift * random.NormFloat64())
 	for queue := random.Perm(len(rates)); len(queue) > 0; {
 		test := queue[0]
-		attempt := result.Attempt{Outcome: result.OutcomeFailed, Kind: result.Assertion}
+		report := ledger.AttemptReport{Test: result.TestID{Name: strconv.Itoa(test)}}
+		report.Declared = []classify.Cause{{Kind: result.Assertion}}
 		if rate := rates[test]; random.Float64() < rate*shift/(rate*shift+1-rate) {
-			attempt = result.Attempt{Outcome: result.OutcomePassed}
+			report.Attempt.Outcome = result.OutcomePassed
 		}
-		switch again := launch.File(ledger.Filing{Test: result.TestID{Name: strconv.Itoa(test)}, Attempt: attempt}).Again; {
+		switch again := session.Record(report).Again; {
 		case !again:
 			queue = queue[1:]
 		case w.inRounds:
 			queue = append(queue[1:], test)
 		}
 	}
-	launch.Close(0)
+	session.Close(0)
 	run := book.Finish()
-	baseline.Compare(&run, policy.Gate)
+	judge.Compare(&run)
 	return run
 }
 
 func (w world) baseline(random *rand.Rand, rates []float64) history.Baseline {
 	past, _ := history.Parse(nil)
 	for range w.baseRuns {
-		past.Add(w.run(random, rates, policy(retry.GateOff, false), history.Baseline{}), history.Origin{})
+		past.Add(w.run(random, rates, policy(gate.Off, false), history.Baseline{}), history.Origin{})
 	}
 	return past.Baseline("")
 }
@@ -88,7 +98,7 @@ func (f figures) String() string {
 	return fmt.Sprintf("%.1f%% | %.0f%% | %.0f%% | %.0f%% | %.0f%% | %.2f", 100*f.red[0], 100*f.red[1], 100*f.red[2], 100*f.red[3], 100*f.red[4], f.attempts)
 }
 
-func (w world) measure(p retry.Policy, pullRequests int) (f figures) {
+func (w world) measure(p settings, pullRequests int) (f figures) {
 	// Building a history costs more than judging a run, so a few pull requests share each.
 	const perSuite = 4
 	random := rand.New(rand.NewPCG(1, 2))
@@ -122,7 +132,7 @@ func TestTheGateMeetsItsTargets(t *testing.T) {
 	for _, inRounds := range []bool{false, true} {
 		t.Run(fmt.Sprint("in rounds ", inRounds), func(t *testing.T) {
 			t.Parallel()
-			f := world{tests: 40, baseRuns: 30, inRounds: inRounds}.measure(policy(retry.GateFail, false), max(*runs, 2000))
+			f := world{tests: 40, baseRuns: 30, inRounds: inRounds}.measure(policy(gate.Fail, false), max(*runs, 2000))
 			if t.Log(f); f.red[0] > 0.03 || f.red[2] < 0.58 || f.red[3] < 1 || f.red[4] < 0.88 || f.attempts > 2.1 {
 				t.Error("want at most 3% | any | at least 58% | 100% | at least 88% | at most 2.1")
 			}
@@ -134,18 +144,18 @@ func TestTheGateMeetsItsTargets(t *testing.T) {
 func TestSamplesDoNotRescueAnUnsteadyTestThatCollapsed(t *testing.T) {
 	const pullRequests = 1000
 	w := world{tests: 10, baseRuns: 30}
-	redShare := func(gate retry.Gate, rateNow float64) (share float64) {
+	redShare := func(mode gate.Mode, rateNow float64) (share float64) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for range pullRequests {
 			rates := append(slices.Repeat([]float64{0.95}, w.tests-1), 0.5)
 			baseline := w.baseline(random, rates)
-			if rates[w.tests-1] = rateNow; w.run(random, rates, policy(gate, false), baseline).Verdict() != result.Passed {
+			if rates[w.tests-1] = rateNow; w.run(random, rates, policy(mode, false), baseline).Verdict() != result.Passed {
 				share += 1.0 / pullRequests
 			}
 		}
 		return share
 	}
-	plain, gated := [2]float64{redShare(retry.GateOff, 0.5), redShare(retry.GateOff, 0.1)}, [2]float64{redShare(retry.GateFail, 0.5), redShare(retry.GateFail, 0.1)}
+	plain, gated := [2]float64{redShare(gate.Off, 0.5), redShare(gate.Off, 0.1)}, [2]float64{redShare(gate.Fail, 0.5), redShare(gate.Fail, 0.1)}
 	t.Logf("red with no change, and after a fall from 0.5 to 0.1: %.3f with plain retries, %.3f with the gate", plain, gated)
 	if gated[0] > plain[0]/3 || gated[1] < 0.85*plain[1] {
 		t.Error("want at most a third of the false reds, and at least 85% of the true ones")
@@ -154,7 +164,7 @@ func TestSamplesDoNotRescueAnUnsteadyTestThatCollapsed(t *testing.T) {
 
 func TestWarnIsPlainRetries(t *testing.T) {
 	w := world{tests: 40, baseRuns: 12}
-	if warn, off := w.measure(policy(retry.GateWarn, false), 100), w.measure(policy(retry.GateOff, false), 100); warn != off {
+	if warn, off := w.measure(policy(gate.Warn, false), 100), w.measure(policy(gate.Off, false), 100); warn != off {
 		t.Errorf("warn gives %v, and off %v", warn, off)
 	}
 }
@@ -163,15 +173,15 @@ func TestTable(t *testing.T) {
 	if *runs == 0 {
 		t.Skip("prints the docs' table when given -runs")
 	}
-	usual, fail := world{tests: 40, baseRuns: 30}, policy(retry.GateFail, false)
+	usual, fail := world{tests: 40, baseRuns: 30}, policy(gate.Fail, false)
 	for _, row := range []struct {
 		name string
 		world
-		policy retry.Policy
+		policy settings
 	}{
-		{"plain retries", usual, policy(retry.GateOff, false)},
-		{"auto", usual, policy(retry.GateFail, true)},
-		{"thorough", usual, policy(retry.GateThorough, false)},
+		{"plain retries", usual, policy(gate.Off, false)},
+		{"auto", usual, policy(gate.Fail, true)},
+		{"thorough", usual, policy(gate.Thorough, false)},
 		{"10 runs of history", world{tests: 40, baseRuns: 10}, fail},
 		{"5 tests", world{tests: 5, baseRuns: 30}, fail},
 		{"drift 0.3", world{tests: 40, baseRuns: 30, drift: 0.3}, fail},

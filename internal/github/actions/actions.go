@@ -3,16 +3,12 @@
 package actions
 
 import (
-	"crypto/rand"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
 	"github.com/sethvargo/go-githubactions"
-
-	"github.com/org/llm-e2e-action/internal/options"
-	"github.com/org/llm-e2e-action/internal/report"
 )
 
 // A Runner is the Actions runner that started us.
@@ -34,8 +30,17 @@ func (r Runner) present() bool {
 // The runner reads one command from a line, but other readers of the log may not stop there.
 var inert = strings.NewReplacer("##[", "## [")
 
-// Annotate shows a note beside the code and on the run's page.
-func (r Runner) Annotate(note report.Annotation) {
+// An Annotation is a note for GitHub to show beside the code and on the run's page.
+type Annotation struct {
+	// Level is "error", "warning" or "notice".
+	Level, Title, Message string
+	// File is relative to the workspace. It is empty, and Line 0, if the place is unknown or outside.
+	File string
+	Line int
+}
+
+// Annotate escapes note and writes it to the log.
+func (r Runner) Annotate(note Annotation) {
 	if !r.present() {
 		return
 	}
@@ -49,36 +54,30 @@ func (r Runner) Annotate(note report.Annotation) {
 	r.action.IssueCommand(&githubactions.Command{Name: note.Level, Message: inert.Replace(note.Message), Properties: properties})
 }
 
-// SetOutputs sets every output of the step.
-func (r Runner) SetOutputs(findings options.Findings) error {
-	var lines []string
-	for _, output := range options.Outputs {
-		value := output.Value(findings)
+// SetOutput sets one output of the step.
+func (r Runner) SetOutput(name, value string) error {
+	return r.write("GITHUB_OUTPUT", func() {
 		if strings.ContainsAny(value, "\r\n") {
-			// The library's own delimiter is fixed, so a value could contain it.
-			delimiter := rand.Text()
-			lines = append(lines, output.Name+"<<"+delimiter, value, delimiter)
+			r.action.SetOutput(name, value)
 		} else {
-			lines = append(lines, output.Name+"="+value)
+			// The library always writes the form with a delimiter, which scripts that read the file do not expect.
+			r.action.IssueFileCommand(&githubactions.Command{Name: "output", Message: name + "=" + value})
 		}
-	}
-	return r.appendTo("output", strings.Join(lines, githubactions.EOF))
+	})
 }
 
 // AddSummary adds Markdown to the job summary.
-func (r Runner) AddSummary(markdown string) error { return r.appendTo("step-summary", markdown) }
+func (r Runner) AddSummary(markdown string) error {
+	return r.write("GITHUB_STEP_SUMMARY", func() { r.action.AddStepSummary(markdown) })
+}
 
-func (r Runner) appendTo(command, content string) (err error) {
-	variable := "GITHUB_" + strings.ToUpper(strings.ReplaceAll(command, "-", "_"))
-	if r.getenv(variable) == "" {
-		return nil
-	}
-	// The library panics when it cannot write.
+// write guards the library, which panics if the variable is unset or its file cannot be written.
+func (r Runner) write(variable string, toFile func()) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause != nil && r.getenv(variable) != "" {
 			err = fmt.Errorf("write to %s: %v", variable, cause)
 		}
 	}()
-	r.action.IssueFileCommand(&githubactions.Command{Name: command, Message: content})
+	toFile()
 	return nil
 }

@@ -82,10 +82,10 @@ attempt 3: contains_all: missing "30 days"
     failed check contains_all: missing "30 days"
     support_test.go:42: answer: Ask @support about `refunds`.]]></failure>
       <rerunFailure message="contains_all: missing &#34;30 days&#34;" type="assertion">
-        <stackTrace><![CDATA[attempt 2: contains_all: missing "30 days"]]></stackTrace>
+        <stackTrace><![CDATA[attempt 1: contains_all: missing "30 days"]]></stackTrace>
       </rerunFailure>
       <rerunFailure message="contains_all: missing &#34;30 days&#34;" type="assertion">
-        <stackTrace><![CDATA[attempt 3: contains_all: missing "30 days"]]></stackTrace>
+        <stackTrace><![CDATA[attempt 2: contains_all: missing "30 days"]]></stackTrace>
       </rerunFailure>
     </testcase>
     <testcase name="TestLanguage" classname="example.com/shop/e2e" time="28.200">
@@ -98,7 +98,7 @@ attempt 3: contains_all: missing "30 days"
         <property name="attempt.3.reason" value="language: want French, got Spanish"></property>
         <property name="attempt.3.kind" value="assertion"></property>
       </properties>
-      <failure message="failed 3 of 3 attempts: language: want French, got English" type="assertion"><![CDATA[attempt 1: language: want French, got English
+      <failure message="failed 3 of 3 attempts: language: want French, got Spanish" type="assertion"><![CDATA[attempt 1: language: want French, got English
     at e2e/support_test.go:58
     support_test.go:58: answer: Hello!
 attempt 2: not_empty: the answer is blank
@@ -107,11 +107,11 @@ attempt 2: not_empty: the answer is blank
 attempt 3: language: want French, got Spanish
     at e2e/support_test.go:58
     support_test.go:58: answer: ¡Hola!]]></failure>
+      <rerunFailure message="language: want French, got English" type="assertion">
+        <stackTrace><![CDATA[attempt 1: language: want French, got English]]></stackTrace>
+      </rerunFailure>
       <rerunFailure message="not_empty: the answer is blank" type="assertion">
         <stackTrace><![CDATA[attempt 2: not_empty: the answer is blank]]></stackTrace>
-      </rerunFailure>
-      <rerunFailure message="language: want French, got Spanish" type="assertion">
-        <stackTrace><![CDATA[attempt 3: language: want French, got Spanish]]></stackTrace>
       </rerunFailure>
     </testcase>
     <testcase name="TestLongSummary" classname="example.com/shop/e2e" time="0.300">

@@ -12,8 +12,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// A Client is a [ledger.Launch] in another process, safe for concurrent use.
-// Once contact is lost it grants nothing, and Close returns the error.
+// A Client is a [ledger.Session] in another process, safe for concurrent use.
+// Once contact is lost it asks for no retry, and Close returns the error.
 type Client struct {
 	Settings Settings
 
@@ -24,7 +24,7 @@ type Client struct {
 	err      error
 }
 
-// Open starts a launch of runner at address, the value of [AddressVariable].
+// Open starts a session of runner at address, the value of [AddressVariable].
 func Open(address, runner string) (*Client, error) {
 	token, host, _ := strings.Cut(address, "@")
 	conn, err := net.Dial("tcp", host)
@@ -57,36 +57,36 @@ func (c *Client) call(req request) reply {
 	return answer
 }
 
-// Select is [ledger.Launch.Select].
+// Select is [ledger.Session.Select].
 func (c *Client) Select(tests []result.TestID) []int {
 	return c.call(request{Op: opSelect, Tests: tests}).Others
 }
 
-// Expect is [ledger.Launch.Expect].
+// Expect is [ledger.Session.Expect].
 func (c *Client) Expect(tests []result.TestID) { c.call(request{Op: opExpect, Tests: tests}) }
 
-// File is [ledger.Launch.File].
-func (c *Client) File(filing ledger.Filing) ledger.Grant {
-	return c.call(request{Op: opFile, Filing: filing}).Grant
+// Record is [ledger.Session.Record].
+func (c *Client) Record(report ledger.AttemptReport) ledger.Reply {
+	return c.call(request{Op: opRecord, AttemptReport: report}).Reply
 }
 
-// Missed is [ledger.Launch.Missed].
-func (c *Client) Missed(id result.TestID, launches int) ledger.Grant {
-	return c.call(request{Op: opMissed, Filing: ledger.Filing{Test: id, Launches: launches}}).Grant
+// Missed is [ledger.Session.Missed].
+func (c *Client) Missed(id result.TestID, rounds int) ledger.Reply {
+	return c.call(request{Op: opMissed, AttemptReport: ledger.AttemptReport{Test: id, Rounds: rounds}}).Reply
 }
 
-// Pardon is [ledger.Launch.Pardon].
-func (c *Client) Pardon(id result.TestID) {
-	c.call(request{Op: opPardon, Filing: ledger.Filing{Test: id}})
+// CountAsPassed is [ledger.Session.CountAsPassed].
+func (c *Client) CountAsPassed(id result.TestID) {
+	c.call(request{Op: opCountAsPassed, AttemptReport: ledger.AttemptReport{Test: id}})
 }
 
-// Problem is [ledger.Launch.Problem].
+// Problem is [ledger.Session.Problem].
 func (c *Client) Problem(problem result.Problem) { c.call(request{Op: opProblem, Problem: problem}) }
 
-// Warn is [ledger.Launch.Warn].
+// Warn is [ledger.Session.Warn].
 func (c *Client) Warn(message string) { c.call(request{Op: opWarn, Warning: message}) }
 
-// Close is [ledger.Launch.Close]. It also ends the connection.
+// Close is [ledger.Session.Close]. It also ends the connection.
 func (c *Client) Close(exit int) (passed bool, err error) {
 	defer c.conn.Close()
 	passed = c.call(request{Op: opClose, Exit: exit}).Passed

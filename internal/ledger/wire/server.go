@@ -17,16 +17,16 @@ import (
 // maxLine leaves room for the names of a very large suite in one request.
 const maxLine = 64 << 20
 
-// A Server files what runners send it in a ledger.
+// A Server passes what runners send it on to a ledger.
 type Server struct {
 	ledger   *ledger.Ledger
 	settings Settings
 	listener net.Listener
-	// token keeps other users of the machine from filing results.
+	// token keeps other users of the machine from sending results.
 	token string
 
 	mu       sync.Mutex
-	launches []*ledger.Launch
+	sessions []*ledger.Session
 }
 
 // Listen serves book on a free loopback port until Close.
@@ -59,39 +59,39 @@ func (s *Server) serve(conn net.Conn) {
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, maxLine)
 	replies := json.NewEncoder(conn)
-	var launch *ledger.Launch
+	var session *ledger.Session
 	for lines.Scan() {
 		var req request
 		var answer reply
 		err := json.Unmarshal(lines.Bytes(), &req)
 		switch {
 		case err != nil:
-		case launch == nil:
-			launch, answer, err = s.greet(req)
+		case session == nil:
+			session, answer, err = s.greet(req)
 		default:
-			answer, err = dispatch(launch, req)
+			answer, err = dispatch(session, req)
 		}
 		if err != nil {
 			answer = reply{Error: err.Error()}
-			reportLost(launch, err)
+			reportLost(session, err)
 		}
 		if replies.Encode(answer) != nil || err != nil {
 			return
 		}
 	}
 	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		reportLost(launch, err)
+		reportLost(session, err)
 	}
 }
 
 // reportLost records that a request was dropped, since it may have held a failure.
-func reportLost(launch *ledger.Launch, err error) {
-	if launch != nil {
-		launch.Problem(result.Problem{Kind: result.Unknown, Message: "could not read a result from the test process: " + err.Error()})
+func reportLost(session *ledger.Session, err error) {
+	if session != nil {
+		session.Problem(result.Problem{Kind: result.Unknown, Message: "could not read a result from the test process: " + err.Error()})
 	}
 }
 
-func (s *Server) greet(req request) (*ledger.Launch, reply, error) {
+func (s *Server) greet(req request) (*ledger.Session, reply, error) {
 	if subtle.ConstantTimeCompare([]byte(req.Token), []byte(s.token)) != 1 {
 		return nil, reply{}, errors.New("wrong token")
 	}
@@ -99,34 +99,34 @@ func (s *Server) greet(req request) (*ledger.Launch, reply, error) {
 	defer s.mu.Unlock()
 	switch {
 	case req.Op == opOpen:
-		s.launches = append(s.launches, s.ledger.Open(req.Runner))
-		req.Launch = len(s.launches)
-	case req.Op != opJoin || req.Launch < 1 || req.Launch > len(s.launches):
-		return nil, reply{}, fmt.Errorf("cannot %s launch %d", req.Op, req.Launch)
+		s.sessions = append(s.sessions, s.ledger.Open(req.Runner))
+		req.Session = len(s.sessions)
+	case req.Op != opJoin || req.Session < 1 || req.Session > len(s.sessions):
+		return nil, reply{}, fmt.Errorf("cannot %s session %d", req.Op, req.Session)
 	}
-	return s.launches[req.Launch-1], reply{Launch: req.Launch, Settings: s.settings}, nil
+	return s.sessions[req.Session-1], reply{Session: req.Session, Settings: s.settings}, nil
 }
 
-func dispatch(launch *ledger.Launch, req request) (answer reply, err error) {
+func dispatch(session *ledger.Session, req request) (answer reply, err error) {
 	switch req.Op {
 	case opSelect:
-		answer.Others = launch.Select(req.Tests)
+		answer.Others = session.Select(req.Tests)
 	case opExpect:
-		launch.Expect(req.Tests)
+		session.Expect(req.Tests)
 	case opBegin:
-		launch.Begin(req.Test)
-	case opFile:
-		answer.Grant = launch.File(req.Filing)
+		session.Begin(req.Test)
+	case opRecord:
+		answer.Reply = session.Record(req.AttemptReport)
 	case opMissed:
-		answer.Grant = launch.Missed(req.Test, req.Launches)
-	case opPardon:
-		launch.Pardon(req.Test)
+		answer.Reply = session.Missed(req.Test, req.Rounds)
+	case opCountAsPassed:
+		session.CountAsPassed(req.Test)
 	case opProblem:
-		launch.Problem(req.Problem)
+		session.Problem(req.Problem)
 	case opWarn:
-		launch.Warn(req.Warning)
+		session.Warn(req.Warning)
 	case opClose:
-		answer.Passed = launch.Close(req.Exit)
+		answer.Passed = session.Close(req.Exit)
 	default:
 		err = fmt.Errorf("unknown operation %q", req.Op)
 	}

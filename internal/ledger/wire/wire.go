@@ -8,6 +8,7 @@ package wire
 import (
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/retry"
 )
 
 // AddressVariable holds "TOKEN@127.0.0.1:PORT" for the user's command. A
@@ -16,28 +17,28 @@ import (
 const AddressVariable = "LLM_E2E_ADDRESS"
 
 // The operations. A connection starts with opOpen or opJoin; each of the rest
-// is the method of the same name on [ledger.Launch].
+// is the method of the same name on [ledger.Session].
 const (
-	opOpen    = "open" // a new launch of Runner
-	opJoin    = "join" // a worker process of the launch numbered Launch
-	opSelect  = "select"
-	opExpect  = "expect"
-	opBegin   = "begin"
-	opFile    = "record"
-	opMissed  = "missed"
-	opPardon  = "pardon"
-	opProblem = "problem"
-	opWarn    = "warn"
-	opClose   = "close"
+	opOpen          = "open" // a new session of Runner
+	opJoin          = "join" // a worker process of the session numbered Session
+	opSelect        = "select"
+	opExpect        = "expect"
+	opBegin         = "begin"
+	opRecord        = "record"
+	opMissed        = "missed"
+	opCountAsPassed = "count_as_passed"
+	opProblem       = "problem"
+	opWarn          = "warn"
+	opClose         = "close"
 )
 
 type request struct {
-	Op     string `json:"op"`
-	Token  string `json:"token,omitempty"`
-	Runner string `json:"runner,omitempty"`
-	Launch int    `json:"session,omitempty"`
-	// The arguments of opFile. Its Test and Launches serve other operations too.
-	ledger.Filing
+	Op      string `json:"op"`
+	Token   string `json:"token,omitempty"`
+	Runner  string `json:"runner,omitempty"`
+	Session int    `json:"session,omitempty"`
+	// The arguments of opRecord. Its Test and Rounds serve other operations too.
+	ledger.AttemptReport
 	Tests   []result.TestID `json:"tests,omitempty"`
 	Problem result.Problem  `json:"problem,omitzero"`
 	Warning string          `json:"warning,omitempty"`
@@ -46,16 +47,16 @@ type request struct {
 
 type reply struct {
 	Error    string   `json:"error,omitempty"`
-	Launch   int      `json:"session,omitempty"`
+	Session  int      `json:"session,omitempty"`
 	Settings Settings `json:"settings,omitzero"`
-	ledger.Grant
+	ledger.Reply
 	Others []int `json:"others,omitempty"`
 	Passed bool  `json:"passed,omitempty"`
 }
 
 // Settings are the options that runners act on themselves.
 type Settings struct {
-	RetryUnit string `json:"retry_unit"`
+	RetryUnit retry.Unit `json:"retry_unit"`
 	// Sharded tells a runner to ask which tests are its own.
 	Sharded bool `json:"sharded"`
 	// FirstShard does the work that belongs to no test.

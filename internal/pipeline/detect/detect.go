@@ -5,10 +5,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/org/llm-e2e-action/internal/sys/files"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // Command returns the shell command that runs the tests in dir, and the reason for it.
@@ -28,7 +30,8 @@ func exists(dir, name string) bool {
 
 func read(dir, name string) []byte {
 	data, _ := os.ReadFile(filepath.Join(dir, name))
-	return bytes.TrimPrefix(data, []byte("\ufeff"))
+	data, _ = text.Decode(data)
+	return data
 }
 
 func pytestCommand(dir string) (command, reason string) {
@@ -49,8 +52,8 @@ func pytestSign(dir string) string {
 		}
 	}
 	for _, pattern := range []string{"pytest.ini", "pytest.toml", "conftest.py", "test_*.py", "*_test.py", "test*/test_*.py", "test*/*/test_*.py", "e2e/test_*.py"} {
-		if matches, _ := fs.Glob(os.DirFS(dir), pattern); len(matches) > 0 {
-			return matches[0]
+		if matches, _ := files.Glob(dir, pattern); len(matches) > 0 {
+			return files.Relative(dir, matches[0])
 		}
 	}
 	return ""

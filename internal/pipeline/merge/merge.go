@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -19,9 +20,9 @@ type Part struct {
 	Source string
 }
 
-// Runs merges parts. Parts with the same leg and different shards make one leg.
+// Runs merges parts. Parts with the same leg and different shards make one leg, which the gate judges as a whole.
 // Nothing in one part clears a failure in another, and fewer legs than minLegs are a problem.
-func Runs(parts []Part, minLegs int) result.Run {
+func Runs(parts []Part, minLegs int, mode gate.Mode) result.Run {
 	legs := byLeg(parts)
 	var merged result.Run
 	if found := countLegs(legs); found < minLegs {
@@ -35,13 +36,17 @@ func Runs(parts []Part, minLegs int) result.Run {
 		if len(legs) == 1 {
 			merged.Leg, label = legs[name][0].Leg, ""
 		}
+		var shards []result.Run
 		for _, part := range legs[name] {
 			add(&merged, part.Run, label, names)
+			shards = append(shards, part.Run)
 		}
+		pooled := gate.Pool(shards, mode)
+		add(&merged, pooled, label, names)
 		for _, gap := range gaps(legs[name]) {
 			merged.Problems = append(merged.Problems, result.Problem{Kind: result.NotRun, Message: prefixed(label, gap)})
 		}
-		merged.Baseline = addBaseline(merged.Baseline, legs[name])
+		merged.Baseline = addBaseline(merged.Baseline, pooled.Baseline)
 	}
 	slices.SortStableFunc(merged.Tests, func(a, b result.Test) int { return cmp.Compare(a.Suite, b.Suite) })
 	return merged
@@ -102,9 +107,9 @@ func add(merged *result.Run, part result.Run, leg string, names result.Names) {
 		problem.Message = prefixed(where, problem.Message)
 		merged.Problems = append(merged.Problems, problem)
 	}
-	for _, gate := range part.ClosedGates {
-		gate.Message = prefixed(where, gate.Message)
-		merged.ClosedGates = append(merged.ClosedGates, gate)
+	for _, closed := range part.ClosedGates {
+		closed.Message = prefixed(where, closed.Message)
+		merged.ClosedGates = append(merged.ClosedGates, closed)
 	}
 	for _, warning := range part.Warnings {
 		merged.Warnings = append(merged.Warnings, prefixed(where, warning))
@@ -156,22 +161,13 @@ func gaps(parts []Part) (gaps []string) {
 	return gaps
 }
 
-// addBaseline counts a leg's history once, since each of its shards compared with all of it.
-func addBaseline(sum *result.Baseline, shards []Part) *result.Baseline {
-	counted := false
-	for _, part := range shards {
-		switch leg := part.Baseline; {
-		case leg == nil:
-		case sum == nil:
-			copied := *leg
-			sum, counted = &copied, true
-		default:
-			sum.SuiteRegressed = sum.SuiteRegressed || leg.SuiteRegressed
-			if !counted {
-				sum.Runs, sum.MissingRuns = min(sum.Runs, leg.Runs), max(sum.MissingRuns, leg.MissingRuns)
-				sum.Retried, sum.Executed, counted = sum.Retried+leg.Retried, sum.Executed+leg.Executed, true
-			}
-		}
+// addBaseline sums up the histories of several legs.
+func addBaseline(sum, leg *result.Baseline) *result.Baseline {
+	if sum == nil || leg == nil {
+		return cmp.Or(sum, leg)
 	}
+	sum.Runs, sum.MissingRuns = min(sum.Runs, leg.Runs), max(sum.MissingRuns, leg.MissingRuns)
+	sum.Retried, sum.Executed = sum.Retried+leg.Retried, sum.Executed+leg.Executed
+	sum.SuiteRegressed = sum.SuiteRegressed || leg.SuiteRegressed
 	return sum
 }

@@ -11,13 +11,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/sys/files"
-	"github.com/org/llm-e2e-action/internal/text/charset"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // maxResultBytes bounds a file that may have come from a fork.
@@ -37,7 +35,7 @@ func find(patterns []string) (paths []string, faults []error) {
 		if inside := filepath.Join(pattern, outputdir.Result); files.Exists(inside) {
 			matches = []string{inside}
 		} else if !files.Exists(pattern) {
-			matches, err = doublestar.FilepathGlob(pattern, doublestar.WithFilesOnly())
+			matches, err = files.Glob(".", pattern)
 		}
 		switch {
 		case err != nil:
@@ -64,7 +62,7 @@ func readParts(paths []string, leg string) (parts []Part, faults []error) {
 	for _, file := range paths {
 		data, err := readLimited(file)
 		var run result.Run
-		switch decoded, _, _ := charset.ToUTF8(data); {
+		switch decoded, _ := text.Decode(data); {
 		case err != nil:
 		case bytes.HasPrefix(bytes.TrimSpace(decoded), []byte("{")):
 			run, err = result.Decode(decoded)

@@ -13,32 +13,27 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// A Console joins several streams into whole lines, without secrets and without workflow commands.
-type Console struct {
+// A Stream passes one source of text on in whole lines, without secrets and without workflow commands. It is safe for
+// concurrent use.
+type Stream struct {
+	out      io.Writer
 	redactor redact.Redactor
 	mu       sync.Mutex
+	pending  []byte
 }
 
-// New returns a console that masks what redactor knows.
-func New(redactor redact.Redactor) *Console { return &Console{redactor: redactor} }
-
-// A Stream is one source of text. Close writes out an unfinished last line.
-type Stream struct {
-	console *Console
-	out     io.Writer
-	pending []byte
+// NewStream returns a stream to out that masks what redactor knows.
+func NewStream(out io.Writer, redactor redact.Redactor) *Stream {
+	return &Stream{out: out, redactor: redactor}
 }
-
-// Stream returns a writer to out that is safe for concurrent use.
-func (c *Console) Stream(out io.Writer) *Stream { return &Stream{console: c, out: out} }
 
 // A line without an end is broken here, so that memory stays bounded.
 const longestLine = 1 << 20
 
 // Write never fails: a closed log must not stop the tests or lose their results.
 func (s *Stream) Write(p []byte) (int, error) {
-	s.console.mu.Lock()
-	defer s.console.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	end := bytes.LastIndexAny(p, "\r\n") + 1
 	if end > 0 {
 		s.emit(string(append(s.pending, p[:end]...)))
@@ -54,8 +49,8 @@ func (s *Stream) Write(p []byte) (int, error) {
 
 // Close ends the last line.
 func (s *Stream) Close() error {
-	s.console.mu.Lock()
-	defer s.console.mu.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	if len(s.pending) > 0 {
 		s.emit(string(s.pending) + "\n")
 		s.pending = nil
@@ -64,7 +59,7 @@ func (s *Stream) Close() error {
 }
 
 func (s *Stream) emit(lines string) {
-	_, _ = io.WriteString(s.out, defuse(s.console.redactor.String(lines)))
+	_, _ = io.WriteString(s.out, defuse(s.redactor.String(lines)))
 }
 
 // The runner compares text by culture, which ignores invisible characters. So

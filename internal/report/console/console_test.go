@@ -18,7 +18,7 @@ func TestNoCommandOrSecretSurvivesAnySplit(t *testing.T) {
 		for range random.IntN(12) {
 			printed.WriteString(pieces[random.IntN(len(pieces))])
 		}
-		stream := New(redact.New([]string{"MY_KEY=hunter2-hunter2"})).Stream(&logged)
+		stream := NewStream(&logged, redact.New([]string{"MY_KEY=hunter2-hunter2"}))
 		for rest := []byte(printed.String()); len(rest) > 0; {
 			n, _ := stream.Write(rest[:1+random.IntN(len(rest))])
 			rest = rest[n:]

@@ -5,7 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/gate"
+	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -41,9 +42,9 @@ func countAndShare(part, whole int) string {
 }
 
 // interval rounds outwards, so that it never claims more than the record does.
-func interval(record estimate.Record) string {
+func interval(record history.Counts) string {
 	const floatNoise = 1e-9
-	low, high := record.Interval()
+	low, high := gate.Interval(record)
 	return fmt.Sprintf("%.0f–%.0f%%", math.Floor(100*low+floatNoise), math.Ceil(100*high-floatNoise))
 }
 

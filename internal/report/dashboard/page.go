@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -61,8 +61,8 @@ var functions = template.FuncMap{
 	"time":  func(t time.Time) string { return t.UTC().Format(timeLayout) },
 	"width": func(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) },
 	"top":   func(tests []test) []test { return tests[:min(len(tests), mostTests)] },
-	"bounds": func(record estimate.Record) [2]float64 {
-		low, high := record.Interval()
+	"bounds": func(record history.Counts) [2]float64 {
+		low, high := gate.Interval(record)
 		return [2]float64{low, high}
 	},
 	"newestFirst": func(runs []run) []run {

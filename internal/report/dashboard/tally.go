@@ -3,7 +3,6 @@ package dashboard
 import (
 	"strings"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
 	"github.com/org/llm-e2e-action/internal/history"
 )
 
@@ -15,7 +14,7 @@ type tally struct {
 	Executed, Retried int
 	// Attempts leaves out the gate's Samples. Record, Seconds and Tokens include them.
 	Attempts, Samples int
-	Record            estimate.Record
+	Record            history.Counts
 	Seconds, Tokens   float64
 
 	// Each execution is counted in exactly one of these. passedOn[0] counts passes on the first attempt.
@@ -42,7 +41,7 @@ func (t *tally) add(run *history.Run, column int) {
 		}
 	}
 	t.Attempts += own
-	record := attempts.Record()
+	record := attempts.Counts()
 	t.Record = t.Record.Plus(record)
 	t.Seconds += float64(max(history.At(run.Milliseconds, column), 0)) / 1000
 	t.Tokens += float64(max(history.At(run.Tokens, column), 0))

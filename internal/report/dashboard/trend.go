@@ -3,7 +3,7 @@ package dashboard
 import (
 	"cmp"
 
-	"github.com/org/llm-e2e-action/internal/estimate"
+	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -13,7 +13,7 @@ const trendRuns = 20
 
 // A trend compares a test's latest runs with all of its earlier ones.
 type trend struct {
-	Before, After estimate.Record
+	Before, After history.Counts
 	// Direction is "worse" or "better" only if the two intervals do not overlap.
 	Direction string
 	// MissingRuns is how many more runs are needed to tell.
@@ -24,17 +24,17 @@ type trend struct {
 func (t test) Trend() trend {
 	var judged []history.Run
 	for _, run := range t.runs {
-		if history.At(run.Outcomes, t.column).Record().Runs > 0 {
+		if history.At(run.Outcomes, t.column).Counts().Runs > 0 {
 			judged = append(judged, run)
 		}
 	}
 	split := len(judged) - min(len(judged)/2, trendRuns)
 	found := trend{
 		Before: ofTest(judged[:split], t.column).Record, After: ofTest(judged[split:], t.column).Record,
-		MissingRuns: max(2*estimate.MinRuns-len(judged), 0),
+		MissingRuns: max(2*gate.MinRuns-len(judged), 0),
 	}
-	lowBefore, highBefore := found.Before.Interval()
-	switch low, high := found.After.Interval(); {
+	lowBefore, highBefore := gate.Interval(found.Before)
+	switch low, high := gate.Interval(found.After); {
 	case found.MissingRuns > 0:
 	case high < lowBefore:
 		found.Direction = "worse"

@@ -50,7 +50,7 @@ func Hostile(seed uint64) result.Run {
 		run.Problems = append(run.Problems, result.Problem{Kind: kind(), Suite: pick(r, "", suites[0]), Message: s(), Output: s()})
 	}
 	for range r.IntN(3) {
-		run.ClosedGates = append(run.ClosedGates, result.Gate{Name: s(), Message: s()})
+		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: s(), Message: s()})
 	}
 	for range r.IntN(3) {
 		run.Warnings = append(run.Warnings, s())

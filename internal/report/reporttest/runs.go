@@ -49,7 +49,7 @@ func fail(line int, message, answer string) result.Attempt {
 
 func test(name string, status result.Status, attempts ...result.Attempt) result.Test {
 	t := result.Test{Suite: shop, Name: name, Status: status, Attempts: attempts, MaxAttempts: 3}
-	if _, failed := t.LastFailure(); failed {
+	if t.Failures() > 0 {
 		t.Reproduce = "go test -tags=e2e -count=1 -run '^" + name + "$' ./e2e"
 	}
 	return t
@@ -113,7 +113,7 @@ func Broken() result.Run {
 			{Kind: result.Unknown, Message: "the command exited with status 2, which no failed test explains"},
 			{Kind: result.Unknown, Message: "the command was stopped by a signal"},
 		},
-		ClosedGates: []result.Gate{{Name: "max-retry-rate", Message: "3 of 3 tests were retried (100%), above the limit of 20%"}},
+		ClosedGates: []result.ClosedGate{{Name: "max-retry-rate", Message: "3 of 3 tests were retried (100%), above the limit of 20%"}},
 	}
 }
 

@@ -17,10 +17,10 @@ var (
 		fuzzminimizetime fuzztime gccgoflags gcflags installsuffix ldflags list memprofile memprofilerate mod modfile
 		mutexprofile mutexprofilefraction o outputdir overlay p parallel pgo pkgdir run shuffle skip tags timeout
 		toolexec trace vet`)
-	// Every launch sets these itself.
+	// Every process sets these itself.
 	ownFlags = strings.Fields("C count failfast json run skip v")
 	// A retry would repeat this work, or overwrite its file with a part of it.
-	firstLaunchFlags = strings.Fields("a bench blockprofile cpuprofile memprofile mutexprofile o trace vet")
+	firstRoundFlags = strings.Fields("a bench blockprofile cpuprofile memprofile mutexprofile o trace vet")
 	// These decide which packages and files there are.
 	listFlags = strings.Fields("asan mod modfile msan overlay race tags")
 )
@@ -165,7 +165,7 @@ func (inv invocation) words(keep func(name string) bool) []string {
 	return words
 }
 
-// testArgs builds the arguments of one launch. extra outranks the user's flags.
+// testArgs builds the arguments of one process. extra outranks the user's flags.
 func (inv invocation) testArgs(packages []string, retry bool, extra ...string) []string {
 	// A cached pass never called the model, so it is not a sample.
 	args := []string{"test", "-json", "-count=1", "-failfast=false"}
@@ -173,7 +173,7 @@ func (inv invocation) testArgs(packages []string, retry bool, extra ...string) [
 		args = append(args, "-vet=off")
 	}
 	kept := inv.words(func(name string) bool {
-		return !slices.Contains(ownFlags, name) && (!retry || !slices.Contains(firstLaunchFlags, name))
+		return !slices.Contains(ownFlags, name) && (!retry || !slices.Contains(firstRoundFlags, name))
 	})
 	return slices.Concat(args, kept, extra, packages, inv.binaryArgs)
 }
@@ -181,12 +181,12 @@ func (inv invocation) testArgs(packages []string, retry bool, extra ...string) [
 // reproduceArgs is a command that a person can paste to run one test.
 func (inv invocation) reproduceArgs(packages []string, pattern string) []string {
 	kept := inv.words(func(name string) bool {
-		return !slices.Contains(ownFlags, name) && !slices.Contains(firstLaunchFlags, name) && !strings.HasPrefix(name, "cover")
+		return !slices.Contains(ownFlags, name) && !slices.Contains(firstRoundFlags, name) && !strings.HasPrefix(name, "cover")
 	})
 	return slices.Concat([]string{"go", "test", "-count=1"}, kept, []string{"-run", pattern}, packages, inv.binaryArgs)
 }
 
-// target is how a launch names one package. A package given as a list of
+// target is how a process names one package. A package given as a list of
 // files has no import path of its own.
 func (inv invocation) target(importPath string) []string {
 	if importPath == "command-line-arguments" {

@@ -6,23 +6,23 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/classify"
-	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/retry"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// An ending is how one launch of a package ended.
+// An ending is how one process of a package ended.
 type ending struct {
-	// action is go's verdict on the package: pass, skip, fail, or "" if go itself was stopped.
+	// action is go's result for the package: pass, skip, fail, or "" if go itself was stopped.
 	action      string
 	buildFailed bool
 	buildOutput string
 }
 
-// conclude accounts for everything about a launch that no finished test explains.
+// conclude accounts for everything about a process that no finished test explains.
 // It reports whether the binary died with tests possibly still to run.
 func (s *suite) conclude(events *stream, end ending) (crashed bool) {
-	s.launches++
+	s.processes++
 	passed := end.action == "pass" || end.action == "skip"
 	s.resultLine = cmp.Or(s.resultLine, events.resultLine)
 	s.run.printer.outside(events.outside.String(), passed)
@@ -31,19 +31,18 @@ func (s *suite) conclude(events *stream, end ending) (crashed bool) {
 		s.broken = true
 		s.problem(result.Build, "the package did not build"+cause(firstBuildError(end.buildOutput)), end.buildOutput)
 	case events.diedEarly(passed):
-		s.fileCrash(events)
+		s.recordCrash(events)
 		return true
 	case passed:
 		events.release()
-		if events.failed && s.launches == 1 {
-			s.pardon()
+		if events.failed && s.processes == 1 {
+			s.countAsPassed()
 		}
 	case s.run.ctx.Err() != nil:
 		events.release()
-	case !events.started && events.death.Limit > 0:
+	case !events.started && events.crashReport.Limit > 0:
 		s.broken = true
-		c := events.inquest()
-		s.problem(c.verdict.Kind, "the test binary died before any test ran: "+c.verdict.Message, c.report)
+		s.crashProblem("the test binary died before any test ran: ", events.crashReport.String(), "")
 	default:
 		events.release()
 		s.concludeFailed(events)
@@ -60,9 +59,8 @@ func (s *suite) concludeFailed(events *stream) {
 		s.problem(result.Unknown, events.stray+" was reported twice, and failed the second time; its output may imitate go's own", "")
 	case events.benchFailed:
 		s.problem(result.Unknown, "a benchmark failed", outside)
-	case events.death.Limit > 0 && events.summary != "":
-		c := events.inquest()
-		s.problem(c.verdict.Kind, "the test binary died after its tests had run: "+c.verdict.Message, c.report)
+	case events.crashReport.Limit > 0 && events.summary != "":
+		s.crashProblem("the test binary died after its tests had run: ", events.crashReport.String(), "")
 	case !events.started:
 		s.broken = true
 		s.problem(result.Setup, "the package failed before any test ran, in TestMain or an init function"+cause(text.LastLine(outside)), outside)
@@ -73,40 +71,46 @@ func (s *suite) concludeFailed(events *stream) {
 	}
 }
 
-func (s *suite) fileCrash(events *stream) {
-	c := events.inquest()
-	if s.run.ctx.Err() != nil {
-		c.verdict = classify.Verdict{Kind: result.NotRun, Rule: "stopped", Message: "the run was stopped while this test was running"}
-	} else if len(c.victims) == 0 {
-		s.problem(c.verdict.Kind, "between two tests, "+c.verdict.Message, c.report+events.outside.String())
+func (s *suite) recordCrash(events *stream) {
+	report, running := events.crashReport.String(), events.interrupted()
+	stopped := s.run.ctx.Err() != nil
+	if !stopped && len(running) == 0 {
+		s.crashProblem("between two tests, ", report, events.outside.String())
 	}
-	for _, x := range c.victims {
-		verdict := c.verdict
-		if verdict.Rule == "never_ended" {
-			verdict.Message += " while this test was running" + cause(text.LastLine(x.output.String()))
+	for _, x := range running {
+		facts := classify.Facts{Go: &classify.GoFailure{Died: true, CrashReport: report, LastLine: text.LastLine(x.output.String())}}
+		if stopped {
+			facts = classify.Facts{Declared: []classify.Cause{
+				{Kind: result.NotRun, Rule: "stopped", Message: "the run was stopped while this test was running"},
+			}}
 		}
-		if !strings.Contains(x.output.String(), text.FirstLine(c.report)) {
-			x.output.Add(c.report)
+		if !strings.Contains(x.output.String(), text.FirstLine(report)) {
+			x.output.Add(report)
 		}
 		n := s.node(x)
-		n.lethal, n.seenIn = true, s.round
-		s.fileFailure(n, x, verdict, nil)
+		n.crashed, n.seenIn = true, s.Round()
+		s.recordFailure(n, x, facts)
 	}
 }
 
-// pardon follows go when it passes a package whose tests printed failures, as
+func (s *suite) crashProblem(when, report, output string) {
+	cause := classify.GoCrash(report)
+	s.problem(cause.Kind, when+cause.Message, report+output)
+}
+
+// countAsPassed follows go when it passes a package whose tests printed failures, as
 // tests of test helpers do on purpose. A retry that ends so clears nothing.
-func (s *suite) pardon() {
+func (s *suite) countAsPassed() {
 	for _, n := range s.failedFirst {
-		s.run.client.Pardon(s.id(n))
-		n.record(ledger.Grant{Status: result.Passed})
+		s.run.client.CountAsPassed(n.ID)
+		n.Decision = retry.Decision{Status: result.Passed}
 	}
 	s.run.client.Warn(fmt.Sprintf("go passed %s although %s in it printed a failure, such as %s. They count as passed; check that TestMain exits with the result of m.Run.",
 		s.name, text.Count(len(s.failedFirst), "test"), s.failedFirst[0].name))
 }
 
 func (s *suite) problem(kind result.Kind, message, output string) {
-	s.troubled = true
+	s.hasProblem = true
 	s.run.client.Problem(result.Problem{Kind: kind, Suite: s.name, Message: s.run.redactor.String(message), Output: s.run.redactor.String(output)})
 }
 

@@ -11,7 +11,7 @@ import (
 	"sync"
 )
 
-// coverage keeps the user's -coverprofile whole: each later launch writes a
+// coverage keeps the user's -coverprofile whole: each later process writes a
 // part of its own, and the parts are added to the profile at the end.
 type coverage struct {
 	// profile is "" if the user asked for none.
@@ -32,7 +32,7 @@ func newCoverage(inv invocation, dir string) (*coverage, error) {
 			profile = filepath.Join(base, profile)
 		}
 	}
-	// A shard's launches all write parts, which must not be added to an earlier run's profile.
+	// A shard's processes all write parts, which must not be added to an earlier run's profile.
 	if info, err := os.Stat(profile); err == nil && info.Mode().IsRegular() {
 		_ = os.Remove(profile)
 	}
@@ -40,7 +40,7 @@ func newCoverage(inv invocation, dir string) (*coverage, error) {
 	return &coverage{profile: profile, scratch: scratch}, err
 }
 
-// args sends one launch's profile to a new part.
+// args sends one process's profile to a new part.
 func (c *coverage) args() []string {
 	if c.profile == "" {
 		return nil

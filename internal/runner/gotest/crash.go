@@ -9,33 +9,20 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// A crash is a test binary that ended before its tests did.
-type crash struct {
-	verdict classify.Verdict
-	report  string
-	// victims were executing at the time. Tests that were only waiting their turn are not among them.
-	victims []*execution
-}
-
 // diedEarly reports whether the binary ended without finishing m.Run.
 func (s *stream) diedEarly(packagePassed bool) bool {
 	return len(s.open) > 0 || !packagePassed && s.summary == "" && s.started
 }
 
-// inquest finds who was running when the binary died, and delivers the
-// failures that had nothing to do with it.
-func (s *stream) inquest() crash {
-	c := crash{report: s.death.String()}
-	switch c.verdict = classify.GoCrash(c.report); {
-	case c.verdict.Kind == result.Timeout:
-	case c.report == "":
-		c.verdict.Rule, c.verdict.Message = "never_ended", "the test binary exited"
-	case len(s.held) > 0:
-		c.victims = []*execution{s.panicked(c.report)}
+// interrupted returns the tests that were running when the binary died, but not those that were waiting for their
+// turn. It delivers the failures that had nothing to do with the crash.
+func (s *stream) interrupted() (running []*execution) {
+	if report := s.crashReport.String(); report != "" && len(s.held) > 0 && classify.GoCrash(report).Kind != result.Timeout {
+		running = []*execution{s.panicked(report)}
 	}
 	for _, x := range s.held {
-		if len(c.victims) == 0 || !x.contains(c.victims[0]) {
-			s.hand(x)
+		if len(running) == 0 || !x.contains(running[0]) {
+			s.deliverAndFree(x)
 		}
 	}
 	s.held = nil
@@ -47,29 +34,29 @@ func (s *stream) inquest() crash {
 		case x.hasChild(paused):
 			waiting = append(waiting, x)
 		default:
-			c.victims = append(c.victims, x)
+			running = append(running, x)
 		}
 	}
-	if len(c.victims) == 0 {
-		c.victims = waiting
+	if len(running) == 0 {
+		return waiting
 	}
-	return c
+	return running
 }
 
-// panicked picks the culprit from the held failures: a panic fails its test
+// panicked picks the test that panicked from the held failures. A panic fails its test
 // and then each of that test's parents.
 func (s *stream) panicked(report string) *execution {
-	culprit := s.held[len(s.held)-1]
+	panicking := s.held[len(s.held)-1]
 	// The first trace is the panicking goroutine's, and goroutine 1 starts the top-level tests.
 	if _, creator, _ := strings.Cut(report, "\ncreated by "); strings.HasPrefix(creator, "testing.(*T).Run in goroutine 1\n") {
-		return culprit
+		return panicking
 	}
 	for _, x := range slices.Backward(s.held) {
-		if x.parent == culprit {
-			culprit = x
+		if x.parent == panicking {
+			panicking = x
 		}
 	}
-	return culprit
+	return panicking
 }
 
 // contains reports whether other is x or one of its subtests.

@@ -1,7 +1,7 @@
 package gotest
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/classify"
@@ -10,16 +10,15 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/note"
 )
 
-// wishes are what x, or the nearest parent that said anything, asked for through llmtest.
-func (x *execution) wishes() retry.Wishes {
-	var wishes retry.Wishes
+// options are what x, or the nearest parent that said anything, asked for through llmtest.
+func (x *execution) options() (options retry.TestOptions) {
 	for ; x != nil; x = x.parent {
-		if wishes.Attempts == 0 && !wishes.Adaptive {
-			wishes.Attempts, wishes.Adaptive = x.notes.Attempts, x.notes.Adaptive
+		if options.Attempts == 0 && !options.Adaptive {
+			options.Attempts, options.Adaptive = x.notes.Attempts, x.notes.Adaptive
 		}
-		wishes.Parallel = wishes.Parallel || x.notes.Parallel
+		options.Parallel = options.Parallel || x.notes.Parallel
 	}
-	return wishes
+	return options
 }
 
 // observedAnything tells a parent that made checks or calls of its own from one that only holds subtests.
@@ -27,22 +26,30 @@ func (x *execution) observedAnything() bool {
 	return len(x.notes.Checks) > 0 || x.notes.Tokens != result.Tokens{} || x.notes.Requests != result.Requests{}
 }
 
-// verdict classifies a failure. What llmtest declared needs no guessing, but
-// it cannot excuse a crash, or a system error that the test raised otherwise.
-func (x *execution) verdict(entries []classify.Entry) classify.Verdict {
-	declared := x.notes.Failure
-	if declared == nil {
-		return classify.Go(entries)
+// facts describes a failure of x. What llmtest declared replaces the entries that it printed for it.
+func (x *execution) facts(entries []classify.Entry) classify.Facts {
+	var facts classify.Facts
+	var place classify.Entry
+	var texts []string
+	var undeclared []classify.Entry
+	for _, entry := range entries {
+		if entry.Level != classify.LevelLog {
+			texts = append(texts, entry.Text)
+		}
+		if strings.HasPrefix(entry.Text, note.FailurePrefix) {
+			place = cmp.Or(place, entry)
+		} else if entry.IsFailure() {
+			undeclared = append(undeclared, entry)
+		}
 	}
-	verdict := classify.Verdict{Kind: declared.Kind, Rule: declared.Rule, Message: declared.Message}
-	fromLLMTest := func(e classify.Entry) bool { return strings.HasPrefix(e.Text, note.FailurePrefix) }
-	all := x.entries.Entries()
-	if i := slices.IndexFunc(all, fromLLMTest); i >= 0 {
-		verdict.File, verdict.Line = all[i].File, all[i].Line
+	for _, f := range x.notes.Failures {
+		facts.Declared = append(facts.Declared, classify.Cause{Kind: f.Kind, Rule: f.Rule, Message: f.Message, File: place.File, Line: place.Line})
 	}
-	other := classify.Go(slices.DeleteFunc(slices.Clone(entries), func(e classify.Entry) bool { return fromLLMTest(e) || !e.IsFailure() }))
-	if other.Kind.Fatal() || other.Kind != result.Assertion && verdict.Kind == result.Assertion {
-		return other
+	switch facts.Text = strings.Join(texts, "\n"); {
+	case facts.Declared == nil:
+		facts.Go = &classify.GoFailure{Entries: entries}
+	case undeclared != nil:
+		facts.Go = &classify.GoFailure{Entries: undeclared}
 	}
-	return verdict
+	return facts
 }

@@ -33,15 +33,19 @@ type listing struct {
 	byPath map[string]listedPackage
 }
 
-// list outlives a cancelled run briefly, since the report then needs the tests that did not run.
-func (r *run) list() listing {
+// askGo runs one of go's quick commands. That outlives a cancelled run briefly, whose report lists what did not run.
+func (r *run) askGo(args ...string) ([]byte, error) {
 	ctx, cancel := delay.Cancellation(r.ctx, interruptDelay)
 	defer cancel()
-	args := slices.Concat([]string{"list", "-e", "-json=" + listedFields},
-		r.invocation.words(func(name string) bool { return slices.Contains(listFlags, name) }), r.invocation.packages)
 	cmd := exec.CommandContext(ctx, r.goPath, args...)
 	cmd.Dir, cmd.Env = r.dir, r.env
-	output, err := cmd.Output()
+	return cmd.Output()
+}
+
+func (r *run) list() listing {
+	args := slices.Concat([]string{"list", "-e", "-json=" + listedFields},
+		r.invocation.words(func(name string) bool { return slices.Contains(listFlags, name) }), r.invocation.packages)
+	output, err := r.askGo(args...)
 	if err != nil {
 		return listing{}
 	}
@@ -62,7 +66,7 @@ func (r *run) selected(importPath string) []string {
 	if r.share != nil {
 		return r.share[importPath]
 	}
-	p := r.listing().byPath[importPath]
+	p := r.listing.byPath[importPath]
 	return slices.DeleteFunc(source.Tests(p.Dir, slices.Concat(p.TestGoFiles, p.XTestGoFiles)), func(name string) bool {
 		return r.selection.run.narrow(name) == nil || r.selection.skip.skips(name)
 	})

@@ -82,13 +82,13 @@ func (p *printer) outside(output string, passed bool) {
 	}
 }
 
-// result prints the line that go gave the package's first launch, corrected by the retries.
-func (p *printer) result(line string, relaunched, red bool) {
+// result prints the line that go gave the package's first process, corrected by the retries.
+func (p *printer) result(line string, retried, red bool) {
 	switch {
-	case p.json || line == "" || p.verbose && !relaunched:
-	case relaunched && red:
+	case p.json || line == "" || p.verbose && !retried:
+	case retried && red:
 		p.print("FAIL" + line[len("FAIL"):] + "\n")
-	case relaunched:
+	case retried:
 		p.print("ok  " + line[len("FAIL"):] + "\t(before retries)\n")
 	default:
 		p.print(line + "\n")

@@ -11,7 +11,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
-// A run is one `go test` of the user's, with every launch that follows from it.
+// A run is one `go test` of the user's, with every process that follows from it.
 type run struct {
 	ctx        context.Context
 	goPath     string
@@ -28,8 +28,8 @@ type run struct {
 	printer  *printer
 	coverage *coverage
 	slots    *slots
-	// listing asks go at most once, and only when a failure needs it.
-	listing func() listing
+	binaries *binaries
+	listing  listing
 
 	suites   map[string]*suite
 	followUp sync.WaitGroup
@@ -45,13 +45,13 @@ func (r *run) suite(importPath string) *suite {
 func (r *run) execute() {
 	r.warnOfChangedFlags()
 	if r.client.Settings.Sharded {
-		r.launchShard()
+		r.runShard()
 	} else {
-		r.launchFirst()
+		r.runFirst()
 	}
 	r.followUp.Wait()
 	if r.ctx.Err() != nil {
-		for _, importPath := range r.listing().paths {
+		for _, importPath := range r.listing.paths {
 			r.suite(importPath).expectListed()
 		}
 	}
@@ -60,33 +60,30 @@ func (r *run) execute() {
 	}
 }
 
-// launchFirst runs the user's command. Each package's retries start as soon as -p has room for them.
-func (r *run) launchFirst() {
-	finished, waiting := 0, false
-	first := launch{
+// runFirst runs the user's command. Each package's retries start as soon as -p has room for them.
+func (r *run) runFirst() {
+	unfinished := len(r.listing.paths)
+	first := testProcess{
 		run: r, round: 1, suiteOf: r.suite,
-		args: r.invocation.testArgs(r.invocation.packages, false, r.selection.args()...),
+		args: r.invocation.testArgs(r.invocation.packages, false, append(r.selection.args(), r.binaries.args("")...)...),
 		ended: func(s *suite, crashed bool) {
-			finished++
-			if crashed || s.owes() {
-				waiting = true
+			if crashed || s.anyDue() {
 				r.followUp.Go(func() {
 					if crashed {
 						s.resume(r.selection)
 					}
 					s.retry()
-					s.finish()
 				})
 			} else {
 				s.finish()
 			}
-			if waiting && len(r.listing().paths) > 0 {
-				r.slots.firstLaunchNeeds(len(r.listing().paths) - finished)
+			if unfinished--; unfinished >= 0 {
+				r.slots.firstProcessNeeds(unfinished)
 			}
 		},
 	}
 	first.execute()
-	r.slots.firstLaunchNeeds(0)
+	r.slots.firstProcessNeeds(0)
 }
 
 func (r *run) warnOfChangedFlags() {

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// A selection is the tests that one launch of a package runs.
+// A selection is the tests that one process of a package runs.
 type selection struct{ run, skip filter }
 
 func (s selection) args() []string {
@@ -21,7 +21,7 @@ func patternLimit() int {
 	return 100 << 10
 }
 
-// batches selects top-level tests in as few launches as patterns of limit bytes
+// batches selects top-level tests in as few processes as patterns of limit bytes
 // allow. leaveOut names the subtests of each that need not run.
 func (s selection) batches(tops []string, leaveOut func(top string) []string, limit int) []selection {
 	var batches []selection

@@ -6,10 +6,10 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// launchShard runs this shard's top-level tests, with one launch for each
+// runShard runs this shard's top-level tests, with one process for each
 // package that has any. The others do not even start their TestMain.
-func (r *run) launchShard() {
-	paths := r.listing().paths
+func (r *run) runShard() {
+	paths := r.listing.paths
 	if len(paths) == 0 {
 		r.client.Problem(result.Problem{Kind: result.Setup, Message: "go list found no packages, so there is nothing to split into shards"})
 		return
@@ -34,7 +34,7 @@ func (r *run) launchShard() {
 			r.share[unit.Suite] = append(r.share[unit.Suite], unit.Name)
 		}
 	}
-	r.slots.firstLaunchNeeds(0)
+	r.slots.firstProcessNeeds(0)
 	for importPath, names := range r.share {
 		batches := []selection{r.selection}
 		if len(names) > 0 {
@@ -42,9 +42,8 @@ func (r *run) launchShard() {
 		}
 		s := r.suite(importPath)
 		r.followUp.Go(func() {
-			s.launchAll(batches)
+			s.runAll(batches)
 			s.retry()
-			s.finish()
 		})
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"sync"
 
 	"github.com/org/llm-e2e-action/internal/ledger/wire"
 	"github.com/org/llm-e2e-action/internal/redact"
@@ -49,13 +48,17 @@ func Main(ctx context.Context, args []string, env process.Env, stdout, stderr io
 		slots:     newSlots(inv.parallelPackages()),
 		suites:    map[string]*suite{},
 	}
-	r.listing = sync.OnceValue(r.list)
 	if r.client, err = wire.Open(address, "go test"); err != nil {
 		return 0, err
 	}
 	if r.coverage, err = newCoverage(inv, dir); err != nil {
 		return 0, fmt.Errorf("make room for coverage: %w", err)
 	}
+	settings := make(chan goSettings)
+	go func() { settings <- r.goSettings() }()
+	r.listing = r.list()
+	r.binaries = newBinaries(inv, <-settings, r.listing.paths)
+	defer r.binaries.removeAll()
 	r.execute()
 	r.printer.flush()
 	exit := 0

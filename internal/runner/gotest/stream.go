@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/classify"
-	"github.com/org/llm-e2e-action/internal/ledger"
+	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/note"
 	"github.com/org/llm-e2e-action/internal/text"
 )
@@ -14,13 +14,13 @@ import (
 // A key identifies a test within its package.
 type key struct {
 	name string
-	// repeat counts the earlier top-level tests of this name in the same launch.
+	// repeat counts the earlier top-level tests of this name in the same process.
 	// They come from -cpu lists, a TestMain that calls m.Run twice, or a name
 	// shared with the _test package, and none is a retry of another.
 	repeat int
 }
 
-// An execution is one test or subtest in one launch.
+// An execution is one test or subtest in one process.
 type execution struct {
 	key
 	parent *execution
@@ -33,8 +33,8 @@ type execution struct {
 	entries  classify.GoOutput
 	output   text.Buffer
 	notes    note.Reader
-	// ghost marks a test that another test ran for its own ends, through testing.RunTests.
-	ghost bool
+	// nested marks a test that another test ran for its own ends, through testing.RunTests.
+	nested bool
 }
 
 func (x *execution) running() bool { return x.action == "run" || x.action == "cont" }
@@ -46,7 +46,7 @@ func (x *execution) hasChild(is func(*execution) bool) bool {
 func failed(x *execution) bool { return x.action == "fail" }
 func paused(x *execution) bool { return x.action == "pause" }
 
-// A stream folds the events of one package in one launch into executions.
+// A stream folds the events of one package in one process into executions.
 type stream struct {
 	// deliver receives each execution once it has ended, children before parents.
 	deliver func(*execution)
@@ -68,8 +68,8 @@ type stream struct {
 	// followed the bare PASS or FAIL, with which m.Run ends.
 	outside, afterSummary text.Buffer
 	summary               string
-	// death is the output from the last line that could open a crash report.
-	death text.Buffer
+	// crashReport is the output from the last line that could open a crash report.
+	crashReport text.Buffer
 	// resultLine is go's closing "ok" or "FAIL" line for the package.
 	resultLine  string
 	racedAlone  bool
@@ -85,7 +85,7 @@ func newStream(deliver func(*execution)) *stream {
 	return &stream{deliver: deliver, open: map[string]*execution{}, repeats: map[string]int{}, outside: newBuffer(), afterSummary: newBuffer()}
 }
 
-func newBuffer() text.Buffer { return text.Buffer{Limit: ledger.OutputLimit} }
+func newBuffer() text.Buffer { return text.Buffer{Limit: result.OutputLimit} }
 
 func (s *stream) handle(e event) {
 	if strings.HasPrefix(e.Test, "Benchmark") {
@@ -123,14 +123,14 @@ func (s *stream) start(name string) {
 	for prefix := name; x.parent == nil && strings.Contains(prefix, "/"); {
 		prefix = prefix[:strings.LastIndexByte(prefix, '/')]
 		if parent := s.open[prefix]; parent != nil && parent.running() {
-			x.parent, x.ghost, x.repeat = parent, parent.ghost, parent.repeat
+			x.parent, x.nested, x.repeat = parent, parent.nested, parent.repeat
 			parent.children = append(parent.children, x)
 		}
 	}
 	switch {
 	case x.parent != nil:
 	case s.sequential != nil:
-		x.ghost = true
+		x.nested = true
 	default:
 		s.sequential, s.summary, s.afterSummary = x, "", newBuffer()
 		x.repeat = s.repeats[name]
@@ -148,23 +148,23 @@ func (s *stream) end(x *execution, e event) {
 		s.sequential = nil
 	}
 	switch {
-	case x.ghost:
+	case x.nested:
 	case failed(x):
 		s.failed, s.held = true, append(s.held, x)
 	default:
 		s.release()
-		s.hand(x)
+		s.deliverAndFree(x)
 	}
 }
 
 func (s *stream) release() {
 	for _, x := range s.held {
-		s.hand(x)
+		s.deliverAndFree(x)
 	}
-	s.held, s.death = nil, text.Buffer{}
+	s.held, s.crashReport = nil, text.Buffer{}
 }
 
-func (s *stream) hand(x *execution) {
+func (s *stream) deliverAndFree(x *execution) {
 	s.deliver(x)
 	x.children = nil
 	x.entries, x.output, x.notes = classify.GoOutput{}, newBuffer(), note.Reader{}
@@ -195,11 +195,11 @@ func (s *stream) addOutput(e event, x *execution) {
 		s.partial.WriteString(text.Ellipsis)
 	}
 	isFrame := (strings.HasPrefix(line, "===") || strings.Contains(line, "--- ")) && frameLine.MatchString(line)
-	if s.death.Limit == 0 && opensCrashReport(line) {
-		s.death = newBuffer()
+	if s.crashReport.Limit == 0 && opensCrashReport(line) {
+		s.crashReport = newBuffer()
 	}
-	if s.death.Limit > 0 && !isFrame {
-		s.death.Add(line + "\n")
+	if s.crashReport.Limit > 0 && !isFrame {
+		s.crashReport.Add(line + "\n")
 	}
 	switch {
 	case isFrame:

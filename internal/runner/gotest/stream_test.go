@@ -32,9 +32,9 @@ FAIL	p [build failed]
 			t.Fatal(err)
 		}
 		held := events.held
-		victims := events.inquest().victims
+		interrupted := events.interrupted()
 		for _, x := range held {
-			if !delivered[x] && (len(victims) == 0 || !x.contains(victims[0])) {
+			if !delivered[x] && (len(interrupted) == 0 || !x.contains(interrupted[0])) {
 				t.Fatalf("the failure of %s was lost", x.name)
 			}
 		}

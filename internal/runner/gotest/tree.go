@@ -3,40 +3,31 @@ package gotest
 import (
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/org/llm-e2e-action/internal/retry"
+	"github.com/org/llm-e2e-action/internal/runner/rounds"
 )
 
-// The values of retry-unit.
-const (
-	UnitAuto    = "auto"
-	UnitSubtest = "subtest"
-	UnitTest    = "test"
-)
-
-// A node is what the launches so far have shown of one test or subtest.
+// A node is what the processes so far have shown of one test or subtest.
 type node struct {
 	key
+	rounds.Test
 	parent   *node
 	children []*node
-
-	// filed is set once the ledger knows it as a test; the rest is the ledger's latest answer.
-	filed, owed, red bool
-	wait             time.Duration
-	atOnce           int
 
 	// independent marks a subtest that plainly needs no sibling to have run.
 	independent bool
 	// complete means that it has run to its end with every subtest it has.
 	complete bool
-	// whole marks a parent that failed on its own, or may have.
+	// whole marks a parent that failed on its own, or may have, and so runs again with all of its subtests.
 	whole bool
-	// lethal means that it took the test binary down.
-	lethal bool
-	// seenIn is the latest round that saw it end, and filedIn the latest that filed it.
-	seenIn, filedIn int
-	// launches counts the rounds that selected it; top-level tests only.
-	launches int
+	// crashed is true if the test binary died while it ran.
+	crashed bool
+	// seenIn is the latest round that saw it end.
+	seenIn int
 }
+
+func (n *node) red() bool { return n.Recorded() && n.Status.Red() }
 
 func (n *node) top() *node {
 	for n.parent != nil {
@@ -58,59 +49,59 @@ func (n *node) any(is func(*node) bool) bool {
 	return is(n) || slices.ContainsFunc(n.children, func(child *node) bool { return child.any(is) })
 }
 
-// holdsOwed reports whether launching n can give some test the attempt it is owed.
-func (n *node) holdsOwed() bool {
-	if n.lethal {
-		return n.owed
+// holdsDue reports whether running n can give some test the attempt that is due.
+func (n *node) holdsDue() bool {
+	if n.crashed {
+		return n.Again
 	}
-	return n.owed || slices.ContainsFunc(n.children, (*node).holdsOwed)
+	return n.Again || slices.ContainsFunc(n.children, (*node).holdsDue)
 }
 
 // leaveOut names the subtests that a retry of the top-level test n skips.
 // Skipping, rather than selecting, lets a subtest that has not run yet still run.
-func (n *node) leaveOut(unit string) []string {
-	var spared []*node
+func (n *node) leaveOut(unit retry.Unit) []string {
+	var skipped []*node
 	n.walk(func(x *node) bool {
-		if x.lethal && !x.owed {
-			spared = append(spared, x)
+		if x.crashed && !x.Again {
+			skipped = append(skipped, x)
 		}
-		return !x.lethal
+		return !x.crashed
 	})
-	if unit != UnitTest {
-		spared = append(spared, n.settled(unit)...)
+	if unit != retry.UnitTest {
+		skipped = append(skipped, n.settled(unit)...)
 	}
-	return n.skippable(spared)
+	return n.skippable(skipped)
 }
 
-func (n *node) settled(unit string) []*node {
-	if n.owed || n.whole {
+func (n *node) settled(unit retry.Unit) []*node {
+	if n.Again || n.whole {
 		return nil
 	}
-	var spared, owing []*node
+	var skipped, due []*node
 	for _, child := range n.children {
 		switch {
-		case child.holdsOwed():
-			owing = append(owing, child)
-		case child.complete && (child.independent || unit == UnitSubtest):
-			spared = append(spared, child)
+		case child.holdsDue():
+			due = append(due, child)
+		case child.complete && (child.independent || unit == retry.UnitSubtest):
+			skipped = append(skipped, child)
 		}
 	}
-	for i, child := range owing {
+	for i, child := range due {
 		// A later step in a sequence may check what this one's subtests produced.
-		feedsLaterStep := !child.independent && (i < len(owing)-1 || n.any(incomplete))
-		if unit == UnitSubtest || !feedsLaterStep {
-			spared = append(spared, child.settled(unit)...)
+		feedsLaterStep := !child.independent && (i < len(due)-1 || n.any(incomplete))
+		if unit == retry.UnitSubtest || !feedsLaterStep {
+			skipped = append(skipped, child.settled(unit)...)
 		}
 	}
-	return spared
+	return skipped
 }
 
 // incomplete finds a subtest that skipped itself, and may run on a retry.
-func incomplete(n *node) bool { return !n.complete && !n.holdsOwed() }
+func incomplete(n *node) bool { return !n.complete && !n.holdsDue() }
 
 // skippable drops the nodes whose pattern would also catch another subtest:
 // to -skip, a sibling named "a/b" looks like a child of "a".
-func (n *node) skippable(spared []*node) []string {
+func (n *node) skippable(skipped []*node) []string {
 	shadowing := map[string]bool{}
 	n.walk(func(x *node) bool {
 		for name := x.name; x.parent != nil && len(name) > len(x.parent.name); {
@@ -120,7 +111,7 @@ func (n *node) skippable(spared []*node) []string {
 		return true
 	})
 	var names []string
-	for _, x := range spared {
+	for _, x := range skipped {
 		if !shadowing[x.name] {
 			names = append(names, x.name)
 		}
@@ -128,7 +119,7 @@ func (n *node) skippable(spared []*node) []string {
 	return names
 }
 
-// seen names the parts of n that a round has already run, for the launch that follows a crash.
+// seen names the parts of n that a round has already run, for the process that follows a crash.
 func (n *node) seen(round int) []string {
 	var names []string
 	n.walk(func(x *node) bool {

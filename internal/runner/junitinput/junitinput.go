@@ -12,6 +12,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/note"
 	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/runner/rounds"
 	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
@@ -25,17 +26,19 @@ type Command struct {
 	Spawn func(context.Context, process.Env) (int, string, error)
 }
 
-// Run files the command's tests in launch, and closes it.
-func Run(ctx context.Context, launch *ledger.Launch, command Command) error {
-	// Each round answers for its own exit status.
-	defer launch.Close(0)
-	suite := newSuite(launch)
-	for {
-		complete, err := command.runRound(ctx, suite)
-		if err != nil || !complete || len(suite.owed()) == 0 || !delay.Sleep(ctx, suite.wait()) {
-			return err
+// Run records the command's tests in session, and closes it.
+func Run(ctx context.Context, session *ledger.Session, command Command) error {
+	// Each round accounts for its own exit status.
+	defer session.Close(0)
+	suite := newSuite(session)
+	complete, err := command.runRound(ctx, suite)
+	suite.Retry(ctx, func() []rounds.Round {
+		if err != nil || !complete || len(suite.due()) == 0 {
+			return nil
 		}
-	}
+		return []rounds.Round{{Tests: suite.tests, Run: func() { complete, err = command.runRound(ctx, suite) }}}
+	})
+	return err
 }
 
 // runRound runs the command once, and reports whether all of its results were read.
@@ -44,7 +47,7 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 	if err != nil || !delay.Sleep(ctx, before.untilDistinct()) {
 		return false, err
 	}
-	env := withSelection(c.Env, suite.selection()).With(note.AttemptVariable, strconv.Itoa(suite.round+1))
+	env := withSelection(c.Env, suite.selection()).With(note.AttemptVariable, strconv.Itoa(suite.Round()))
 	status, stderr, err := c.Spawn(ctx, env)
 	if err != nil {
 		return false, err
@@ -55,31 +58,29 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 	}
 	fresh, stale := after.since(before)
 	report, unread := read(ctx, c.Dir, fresh)
-	suite.file(report.Cases)
-	select {
-	case <-ctx.Done():
+	suite.record(report.Cases)
+	if stopped := ctx.Err() != nil; stopped {
 		// Whoever stopped the run has recorded why, and that explains what is missing.
 		return false, nil
-	default:
 	}
 	if len(report.Cases) == 0 && len(unread) == 0 {
-		unread = append(unread, c.nothingReported(suite.round, status, fresh, stale))
+		unread = append(unread, c.nothingReported(suite.Round(), status, fresh, stale))
 	}
 	for _, problem := range unread {
 		problem.Output = stderr
-		suite.launch.Problem(problem)
+		suite.session.Problem(problem)
 	}
 	for _, problem := range report.Problems {
-		suite.launch.Problem(problem)
+		suite.session.Problem(problem)
 	}
 	if len(unread) > 0 {
 		return false, nil
 	}
-	if len(stale) > 0 && suite.round == 1 {
-		suite.launch.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", strings.Join(c.Globs, " "), listed(stale.names(c.Dir))))
+	if len(stale) > 0 && suite.Round() == 1 {
+		suite.session.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", strings.Join(c.Globs, " "), listed(stale.names(c.Dir))))
 	}
 	if message := unexplained(status, report); message != "" {
-		suite.launch.Problem(result.Problem{Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.round, message)})
+		suite.session.Problem(result.Problem{Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.Round(), message)})
 	}
 	return true, nil
 }

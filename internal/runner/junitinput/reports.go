@@ -13,6 +13,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/files"
 )
 
 // reportFiles are the files that a glob matched at one moment, by absolute path.
@@ -21,25 +22,20 @@ import (
 type reportFiles map[string]os.FileInfo
 
 func findReports(dir string, globs []string) (reportFiles, error) {
-	files := reportFiles{}
+	found := reportFiles{}
 	for _, glob := range globs {
-		base, pattern := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
-		if !filepath.IsAbs(base) {
-			base = filepath.Join(dir, base)
-		}
 		// Following links could loop for ever.
-		matches, err := doublestar.Glob(os.DirFS(base), pattern, doublestar.WithNoFollow())
+		matches, err := files.Glob(dir, glob, doublestar.WithNoFollow())
 		if err != nil {
 			return nil, fmt.Errorf("input \"junit-input\": %q: %w", glob, err)
 		}
-		for _, match := range matches {
-			path := filepath.Join(base, match)
+		for _, path := range matches {
 			if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-				files[path] = info
+				found[path] = info
 			}
 		}
 	}
-	return files, nil
+	return found, nil
 }
 
 // untilDistinct is how long to wait so that writing any of the files changes its time.

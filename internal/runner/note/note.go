@@ -8,6 +8,7 @@ package note
 import (
 	"encoding/base64"
 	"encoding/json"
+	"slices"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -60,9 +61,10 @@ func (n Note) Values() []string {
 
 // A Reader adds up the notes of one attempt.
 type Reader struct {
-	// Note holds the latest wishes, all observations and the gravest failure.
+	// Note holds the latest options and all observations, and Failures the first failure of each kind.
 	Note
-	pending []byte
+	Failures []Failure
+	pending  []byte
 }
 
 // A test that checks answers in a long loop keeps this many passed checks, and answers.
@@ -105,7 +107,7 @@ func (r *Reader) merge(n Note) {
 			r.Answers = append(r.Answers, answer)
 		}
 	}
-	if n.Failure != nil && (r.Failure == nil || r.Failure.Kind == result.Assertion && n.Failure.Kind != result.Assertion) {
-		r.Failure = n.Failure
+	if n.Failure != nil && !slices.ContainsFunc(r.Failures, func(f Failure) bool { return f.Kind == n.Failure.Kind }) {
+		r.Failures = append(r.Failures, *n.Failure)
 	}
 }

@@ -41,14 +41,22 @@ func TestNotesOfAnySizeFitAttributes(t *testing.T) {
 	}
 }
 
+func TestEachKindOfFailureIsKept(t *testing.T) {
+	var reader note.Reader
+	for _, kind := range []result.Kind{result.Assertion, result.Timeout, result.Assertion, result.Auth} {
+		reader.Add(note.Key, note.Note{Failure: &note.Failure{Kind: kind}}.Values()[0])
+	}
+	if diff := cmp.Diff([]note.Failure{{Kind: result.Assertion}, {Kind: result.Timeout}, {Kind: result.Auth}}, reader.Failures); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
 func TestNotesAddUp(t *testing.T) {
-	failure := func(kind result.Kind) note.Note { return note.Note{Failure: &note.Failure{Kind: kind}} }
 	tokens := note.Note{Observed: result.Observed{Tokens: result.Tokens{Input: 2, Output: 1}}}
 	got := read(note.Note{Adaptive: true}, note.Note{Parallel: true}, note.Note{Attempts: 4}, tokens, tokens,
-		answer("a"), answer("a"), answer("b"),
-		failure(result.Assertion), failure(result.Timeout), failure(result.Assertion), failure(result.Auth))
+		answer("a"), answer("a"), answer("b"))
 	want := note.Note{
-		Attempts: 4, Parallel: true, Failure: &note.Failure{Kind: result.Timeout},
+		Attempts: 4, Parallel: true,
 		Observed: result.Observed{Answers: []string{"a", "b"}, Tokens: result.Tokens{Input: 4, Output: 2}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

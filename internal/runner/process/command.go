@@ -27,6 +27,8 @@ type Command struct {
 	Dir            string
 	Env            Env
 	Stdout, Stderr io.Writer
+	// Exited is called when the program has ended, and before the rest of its output is written.
+	Exited func()
 }
 
 // ShellArgs runs script as a workflow's `shell: bash` step would: it stops at
@@ -55,9 +57,21 @@ func (c Command) Run(ctx context.Context) (int, error) {
 	mark := rand.Text()
 	cmd := exec.Command(path, c.Args[1:]...)
 	cmd.Dir, cmd.Env = c.Dir, c.Env.With(treeVariable, mark).With("PWD", c.Dir)
-	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Stdout, c.Stderr, outputDelay
 	isolate(cmd)
-	if err := cmd.Start(); err != nil {
+	stdout, finishStdout, errStdout := pipeTo(c.Stdout)
+	stderr, finishStderr, errStderr := pipeTo(c.Stderr)
+	cmd.Stdout, cmd.Stderr = stdout, stderr
+	defer func() {
+		c.Exited()
+		deadline := time.Now().Add(outputDelay)
+		finishStdout(deadline)
+		finishStderr(deadline)
+	}()
+	if err = errors.Join(errStdout, errStderr); err == nil {
+		err = cmd.Start()
+	}
+	_, _ = stdout.Close(), stderr.Close()
+	if err != nil {
 		return 0, err
 	}
 	ended := make(chan struct{})
@@ -70,6 +84,25 @@ func (c Command) Run(ctx context.Context) (int, error) {
 		<-ended
 	}
 	return ExitStatus(err)
+}
+
+// pipeTo copies all that is written to the pipe to out. finish waits for that to end, and cuts it off at deadline.
+// The pipes of [exec.Cmd] cannot be used, since they do not tell when the program itself has ended.
+func pipeTo(out io.Writer) (pipe *os.File, finish func(deadline time.Time), err error) {
+	reader, pipe, err := os.Pipe()
+	copied := make(chan struct{})
+	go func() {
+		defer close(copied)
+		_, _ = io.Copy(out, reader)
+	}()
+	return pipe, func(deadline time.Time) {
+		select {
+		case <-copied:
+		case <-time.After(time.Until(deadline)):
+		}
+		_ = reader.Close()
+		<-copied
+	}, err
 }
 
 // ExitStatus turns the error of [exec.Cmd.Wait] into a shell's exit status.

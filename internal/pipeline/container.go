@@ -1,4 +1,4 @@
-package cli
+package pipeline
 
 import (
 	"regexp"
@@ -35,8 +35,8 @@ func adviseHostAction(run *result.Run, env process.Env) {
 		consider(problem.Kind, problem.Message+"\n"+problem.Output)
 	}
 	for _, test := range run.Tests {
-		if attempt, _ := test.LastFailure(); test.Status == result.Errored {
-			consider(attempt.Kind, attempt.Message+"\n"+attempt.Output)
+		if i := test.Explaining(); test.Status == result.Errored && i >= 0 {
+			consider(test.Attempts[i].Kind, test.Attempts[i].Message+"\n"+test.Attempts[i].Output)
 		}
 	}
 	if unreachable {
@@ -47,14 +47,14 @@ func adviseHostAction(run *result.Run, env process.Env) {
 	}
 }
 
-// returnWorkspace undoes a side effect of running as the container's root:
+// ReturnWorkspace undoes a side effect of running as the container's root:
 // later steps, and the next checkout, could not change the files left behind.
-func (p Process) returnWorkspace() {
-	if p.Env.Get(containerVariable) == "" || p.Env.Get("GITHUB_WORKSPACE") == "" {
+func (p *Pipeline) ReturnWorkspace() {
+	if p.env.Get(containerVariable) == "" || p.env.Get("GITHUB_WORKSPACE") == "" {
 		return
 	}
-	files.GiveToOwner(p.workspace())
-	if home := p.Env.Get("HOME"); home == "/github/home" {
+	files.GiveToOwner(p.workspace)
+	if home := p.env.Get("HOME"); home == "/github/home" {
 		files.GiveToOwner(home)
 	}
 }

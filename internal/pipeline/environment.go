@@ -1,4 +1,4 @@
-package cli
+package pipeline
 
 import (
 	"os"
@@ -24,12 +24,12 @@ var runtimeVariables = []string{
 }
 
 // commandEnv is the environment of the user's command. dir is a scratch folder.
-func (p Process) commandEnv(dir string) (process.Env, error) {
+func (p *Pipeline) commandEnv(dir string) (process.Env, error) {
 	binary, err := runner.LinkSelf(filepath.Join(dir, "bin"), "llm-e2e")
 	if err != nil {
 		return nil, err
 	}
-	env := runner.Unhook(p.Env).Without(runtimeVariables...).Without(note.AttemptVariable).With(binaryVariable, binary)
+	env := runner.Unhook(p.env).Without(runtimeVariables...).Without(note.AttemptVariable).With(binaryVariable, binary)
 	for _, input := range options.Inputs {
 		env = env.Without(input.Variable())
 	}

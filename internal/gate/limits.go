@@ -1,4 +1,4 @@
-package cli
+package gate
 
 import (
 	"fmt"
@@ -10,8 +10,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// requireTests keeps a run that checked nothing from passing.
-func requireTests(run *result.Run) {
+// RequireTests keeps a run that checked nothing from passing.
+func RequireTests(run *result.Run) {
 	totals := result.Count(run.Tests)
 	emptyShard := run.Shard.Plan != "" && totals.Tests == 0
 	if totals.Executed() > 0 || len(run.Problems) > 0 || emptyShard {
@@ -27,8 +27,8 @@ func requireTests(run *result.Run) {
 	run.Problems = append(run.Problems, result.Problem{Kind: result.NotRun, Message: message})
 }
 
-// warnOfSkippedSuites points out what a missing key looks like when other tests still run.
-func warnOfSkippedSuites(run *result.Run) {
+// WarnOfSkippedSuites points out what a missing key looks like when other tests still run.
+func WarnOfSkippedSuites(run *result.Run) {
 	executed := map[string]bool{}
 	for _, test := range run.Tests {
 		executed[test.Suite] = executed[test.Suite] || test.Status != result.Skipped
@@ -42,12 +42,13 @@ func warnOfSkippedSuites(run *result.Run) {
 // Above this rate, retries are doing more than absorbing the model's wording.
 const worryingRetryRate = 0.5
 
-func judgeRetryRate(run *result.Run, limit float64) {
+// LimitRetryRate fails a run in which more than the share limit of the tests was retried.
+func LimitRetryRate(run *result.Run, limit float64) {
 	totals := result.Count(run.Tests)
 	retried := fmt.Sprintf("%d of %s needed a retry (%s)", totals.Retried, text.Count(totals.Executed(), "test"), text.Percent(totals.RetryRate()))
 	// The margin keeps a rate that equals the limit, such as 7 of 100 at 7%, inside it.
 	if totals.RetryRate() > limit+1e-9 {
-		run.ClosedGates = append(run.ClosedGates, result.Gate{Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit)})
+		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit)})
 	}
 	warning := retried + ". With over half retried, the assertions may be too strict, or the application has got worse."
 	if totals.RetryRate() > worryingRetryRate && !slices.Contains(run.Warnings, warning) {

@@ -1,10 +1,9 @@
-package cli
+package pipeline
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 
@@ -20,7 +19,8 @@ import (
 const commentTimeAfterCancel = 2 * time.Second
 
 // postComment returns the comment's URL, if there is one. Its errors are warnings.
-func postComment(ctx context.Context, p Process, o options.Options, event githubapi.Event, run result.Run, page report.Page, log io.Writer) (string, error) {
+func (p *Pipeline) postComment(ctx context.Context, run result.Run, page report.Page) (string, error) {
+	o, event := p.options, p.event
 	if o.Comment == options.CommentNever || event.Repository() == "" {
 		return "", nil
 	}
@@ -36,17 +36,17 @@ func postComment(ctx context.Context, p Process, o options.Options, event github
 
 	page.Limit = comment.MaxBody
 	url, err := comment.Post(posting, client, event, comment.Request{
-		Key:        strings.Join([]string{p.Env.Get("GITHUB_WORKFLOW"), o.Leg(p.Env.Get("GITHUB_JOB")), o.Shard.String()}, "\n"),
+		Key:        strings.Join([]string{p.env.Get("GITHUB_WORKFLOW"), o.Leg(p.env.Get("GITHUB_JOB")), o.Shard.String()}, "\n"),
 		Number:     o.PRNumber,
 		Body:       report.Markdown(run, page),
 		UpdateOnly: !wantsComment(o.Comment, run),
 	})
 	switch {
 	case errors.Is(err, comment.ErrNoPullRequest), errors.Is(err, comment.ErrSuperseded):
-		fmt.Fprintf(log, "llm-e2e: no comment: %v\n", err)
+		fmt.Fprintf(p.log, "llm-e2e: no comment: %v\n", err)
 		return "", nil
 	case url != "":
-		fmt.Fprintln(log, "llm-e2e: comment at", url)
+		fmt.Fprintln(p.log, "llm-e2e: comment at", url)
 	}
 	return url, err
 }

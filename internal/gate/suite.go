@@ -1,0 +1,71 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/text"
+)
+
+func (g *Gate) weighSuite(tests []result.Test) result.SuiteEvidence {
+	sum := result.SuiteEvidence{Enforced: g.Mode.Enforced()}
+	for _, test := range tests {
+		if usual := g.Baseline.Usual(test.ID()).Counts; g.judges(usual, test.MaxAttempts) {
+			first := history.Count(test.Attempts[:min(len(test.Attempts), 1)])
+			add(&sum, result.SuiteEvidence{
+				LogRatio: suiteEvidence(usual, history.Count(test.Attempts)),
+				Passes:   first.Passes, Attempts: first.Attempts(), UsualPasses: usual.Passes, UsualAttempts: usual.Attempts(),
+			})
+		}
+	}
+	return sum
+}
+
+func add(sum *result.SuiteEvidence, more result.SuiteEvidence) {
+	sum.LogRatio, sum.Enforced = sum.LogRatio+more.LogRatio, sum.Enforced || more.Enforced
+	sum.Passes, sum.Attempts = sum.Passes+more.Passes, sum.Attempts+more.Attempts
+	sum.UsualPasses, sum.UsualAttempts = sum.UsualPasses+more.UsualPasses, sum.UsualAttempts+more.UsualAttempts
+}
+
+// Pool judges a leg as a whole, from the evidence that each of its shards kept. It returns a run without tests, which
+// holds the leg's baseline and what the shards could not find alone.
+func Pool(shards []result.Run, mode Mode) (leg result.Run) {
+	sum := result.SuiteEvidence{Enforced: mode.Enforced()}
+	for _, shard := range shards {
+		if shard.Baseline == nil {
+			continue
+		}
+		if leg.Baseline == nil {
+			// Each shard was compared with the whole of the leg's history.
+			summary := *shard.Baseline
+			summary.Shard, leg.Baseline = nil, &summary
+		}
+		leg.Baseline.SuiteRegressed = leg.Baseline.SuiteRegressed || shard.Baseline.SuiteRegressed
+		if shard.Baseline.Shard != nil {
+			add(&sum, *shard.Baseline.Shard)
+		}
+	}
+	reported := slices.ContainsFunc(shards, func(shard result.Run) bool {
+		return shard.Baseline != nil && shard.Baseline.SuiteRegressed && (len(shard.ClosedGates) > 0 || !sum.Enforced)
+	})
+	if leg.Baseline != nil && mode != Off && !reported {
+		judgeSuite(&leg, sum)
+	}
+	return leg
+}
+
+func judgeSuite(run *result.Run, suite result.SuiteEvidence) {
+	if suite.LogRatio < suiteRegressed {
+		return
+	}
+	run.Baseline.SuiteRegressed = true
+	message := fmt.Sprintf("the suite as a whole has regressed: %d of %d first attempts passed, against %s of attempts in its history",
+		suite.Passes, suite.Attempts, text.Percent(float64(suite.UsualPasses)/float64(max(suite.UsualAttempts, 1))))
+	if suite.Enforced {
+		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "regression-gate", Message: message})
+	} else {
+		run.Warnings = append(run.Warnings, "It seems that "+message+". With regression-gate: fail that would fail the run.")
+	}
+}

@@ -1,0 +1,155 @@
+package ledger
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/retry"
+)
+
+// A Session is one start of a test framework by the user's command, with all the retries that follow from it.
+type Session struct {
+	ledger *Ledger
+	runner string
+
+	entries []*entry
+	byID    map[result.TestID]*entry
+	// running holds the tests that have begun an attempt which is not recorded yet.
+	running        map[*entry]bool
+	broken, closed bool
+}
+
+// A state is what the ledger waits for from a test.
+type state int
+
+const (
+	announced state = iota // its first attempt
+	skipped                // nothing, though it may yet run once an earlier step has passed
+	due                    // another attempt
+	draining               // only the attempts that were started in parallel with the one that decided
+	settled                // nothing
+)
+
+// An entry is a test's record, and the latest decision on it.
+type entry struct {
+	state state
+	test  result.Test
+	// progress is what the runner has said of the test, apart from its attempts.
+	progress retry.Progress
+	// decision.AtOnce counts down as the attempts that were started together are recorded.
+	decision retry.Decision
+}
+
+func (e *entry) setDecision(decision retry.Decision) {
+	e.decision = decision
+	e.test.Status, e.test.MaxAttempts, e.test.Stopped = decision.Status, decision.Allowed, decision.Stopped
+	switch {
+	case decision.Again:
+		e.state = due
+	case decision.Status == result.Skipped:
+		e.state = skipped
+	case decision.AtOnce > 0:
+		e.state = draining
+	default:
+		e.state = settled
+	}
+}
+
+// Open starts a session of the named framework.
+func (l *Ledger) Open(runner string) *Session {
+	defer l.lock()()
+	session := &Session{ledger: l, runner: runner, byID: map[result.TestID]*entry{}, running: map[*entry]bool{}}
+	l.sessions = append(l.sessions, session)
+	return session
+}
+
+func (s *Session) entry(id result.TestID) *entry {
+	e := s.byID[id]
+	if e == nil {
+		suite := s.ledger.masked(id.Suite)
+		e = &entry{test: result.Test{Suite: suite, Name: s.ledger.names.Claim(suite, s.ledger.masked(id.Name))}}
+		e.progress.Name, s.byID[id], s.entries = id.Name, e, append(s.entries, e)
+	}
+	return e
+}
+
+// Select returns the indexes of the tests that belong to other shards.
+func (s *Session) Select(tests []result.TestID) (others []int) {
+	defer s.ledger.lock()()
+	if s.ledger.config.Split == nil {
+		return nil
+	}
+	return s.ledger.config.Split.Others(tests)
+}
+
+// Expect announces tests. Any that has no attempt when the session closes is marked not run.
+func (s *Session) Expect(tests []result.TestID) {
+	defer s.ledger.lock()()
+	for _, id := range tests {
+		s.entry(id)
+	}
+}
+
+// Begin announces an attempt. If it is never recorded, the test crashed.
+func (s *Session) Begin(id result.TestID) {
+	defer s.ledger.lock()()
+	s.running[s.entry(id)] = true
+}
+
+// Problem records something that broke in this session, outside any test.
+func (s *Session) Problem(problem result.Problem) {
+	defer s.ledger.lock()()
+	s.addProblem(problem)
+}
+
+func (s *Session) addProblem(problem result.Problem) {
+	s.broken = true
+	s.ledger.addProblem(problem)
+}
+
+// Warn records a warning for the run.
+func (s *Session) Warn(message string) { s.ledger.Warn(message) }
+
+// Close ends the session and reports whether it passed. A non-zero exit of the framework that no test and no problem
+// explains becomes a problem.
+func (s *Session) Close(exit int) (passed bool) {
+	defer s.ledger.lock()()
+	s.settle()
+	if exit != 0 && s.green() {
+		message := fmt.Sprintf("%s exited with status %d, and no failed test explains that", s.runner, exit)
+		s.addProblem(result.Problem{Kind: result.Unknown, Message: message})
+	}
+	return s.green()
+}
+
+// settle gives a final status to every test that the ledger is still waiting for.
+func (s *Session) settle() {
+	for _, e := range s.entries {
+		switch {
+		case s.running[e] && !s.ledger.interrupted:
+			e.endWithError(result.Crash, "the test process ended while this test was running")
+		case s.running[e]:
+			e.endWithError(result.NotRun, "the run was stopped while this test was running")
+		case e.state == announced:
+			e.endWithError(result.NotRun, "the run ended before this test started")
+		case e.state != due, !e.test.Status.Red():
+		case e.test.Failures() > 0:
+			e.test.Stopped = "its retry never ran, and only a pass clears a failure"
+		default:
+			e.endWithError(result.NotRun, "it did not run again, so it lacks the passes that min-passes asks for")
+		}
+		e.state, e.decision = settled, retry.Decision{Status: e.test.Status}
+	}
+	s.closed = true
+	clear(s.running)
+}
+
+func (e *entry) endWithError(kind result.Kind, message string) {
+	attempt := result.Attempt{Outcome: result.OutcomeErrored, Kind: kind, Rule: "no_result", Message: message}
+	e.test.Attempts, e.test.Status = append(e.test.Attempts, attempt), result.Errored
+}
+
+func (s *Session) green() bool {
+	return !s.broken && !slices.ContainsFunc(s.entries, func(e *entry) bool { return e.test.Status.Red() })
+}

@@ -1,0 +1,120 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/org/llm-e2e-action/internal/gate"
+	"github.com/org/llm-e2e-action/internal/github/githubapi"
+	"github.com/org/llm-e2e-action/internal/history"
+	"github.com/org/llm-e2e-action/internal/history/store"
+	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+// A storedHistory is the user's history, before and after this run was added. Trouble with it is only ever a warning.
+type storedHistory struct {
+	before, after history.History
+	// store is nil if there is no history, or none that could be read.
+	store    store.Store
+	warnings []string
+}
+
+func (p *Pipeline) openHistory(ctx context.Context) {
+	where, err := p.historyStore()
+	if err != nil {
+		p.warnOfHistory("The history is not used, so tests get plain retries: %v", err)
+	}
+	if where == nil {
+		return
+	}
+	switch p.history.before, err = loadHistory(ctx, where); {
+	case errors.Is(err, fs.ErrNotExist):
+		p.warnOfHistory("There is no history in %s yet, or it is out of reach, so tests get plain retries. "+
+			"Runs on the default branch start one.", where)
+	case err != nil:
+		p.warnOfHistory("The history in %s could not be read, so tests get plain retries and it is left as it is: %v", where, err)
+		return
+	}
+	p.history.store, p.history.after = where, p.history.before
+}
+
+// History reads the history that the options name, for a command that can do nothing without it.
+func (p *Pipeline) History(ctx context.Context) (h history.History, err error) {
+	where, err := p.historyStore()
+	if err != nil {
+		return h, err
+	}
+	if h, err = loadHistory(ctx, where); err != nil {
+		return h, fmt.Errorf("the history in %s could not be read: %w", where, err)
+	}
+	return h, nil
+}
+
+func loadHistory(ctx context.Context, where store.Store) (history.History, error) {
+	data, err := where.Load(ctx)
+	if err != nil {
+		return history.History{}, err
+	}
+	return history.Parse(data)
+}
+
+func (p *Pipeline) historyStore() (store.Store, error) {
+	o, event := p.options, p.event
+	switch {
+	case o.History != "":
+		return store.File(o.History), nil
+	case o.HistoryBranch == "":
+		return nil, nil
+	case event.Repository() == "" || o.Token == "":
+		return nil, errors.New("history-branch needs GITHUB_REPOSITORY and a token")
+	case o.HistoryBranch == event.DefaultBranch:
+		return nil, fmt.Errorf("history-branch names the default branch %q; choose a branch of its own, such as llm-e2e-history", o.HistoryBranch)
+	}
+	client, err := githubapi.NewClient(event.APIURL, o.Token)
+	if err != nil {
+		return nil, err
+	}
+	return store.Branch{Client: client, Owner: event.Owner, Repo: event.Repo, Name: o.HistoryBranch}, nil
+}
+
+func (p *Pipeline) warnOfHistory(format string, args ...any) {
+	p.history.warnings = append(p.history.warnings, p.line(fmt.Sprintf(format, args...)))
+}
+
+func (p *Pipeline) compareWithHistory(run *result.Run) {
+	if p.history.store != nil {
+		(&gate.Gate{Mode: p.options.Gate, Baseline: p.history.before.Baseline(run.Leg)}).Compare(run)
+	}
+}
+
+// addToHistory records a run, if this is the place for that.
+func (p *Pipeline) addToHistory(ctx context.Context, run result.Run) {
+	switch when := p.options.RecordHistory; {
+	case p.history.store == nil, when == options.RecordNever, ctx.Err() != nil, result.Count(run.Tests).Executed() == 0:
+		return
+	case when == options.RecordAuto && !p.event.OnDefaultBranch():
+		fmt.Fprintln(p.log, "llm-e2e: not on the default branch, so the history is read and not written")
+		return
+	}
+	origin := history.Origin{Recorded: time.Now().UTC().Truncate(time.Second), Branch: p.event.HeadBranch, Commit: p.event.Commit, WorkflowRun: p.event.RunID}
+	var written history.History
+	err := p.history.store.Update(ctx, func(old []byte) ([]byte, error) {
+		latest, err := history.Parse(old)
+		if err != nil {
+			return nil, err
+		}
+		latest.Add(run, origin)
+		written = latest
+		return latest.Bytes()
+	})
+	if err != nil {
+		p.warnOfHistory("This run was not added to the history in %s: %v", p.history.store, err)
+		return
+	}
+	p.history.after = written
+	fmt.Fprintf(p.log, "llm-e2e: recorded in %s\n", p.history.store)
+}
