@@ -8,9 +8,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/validate"
 )
 
-// A Check judges a reply. It may be reused, also concurrently. One built from
-// bad arguments, such as a pattern that does not compile, is a system error
-// when it runs.
+// A Check judges a reply. It may be reused, also concurrently. One built from bad arguments, such as a pattern that
+// does not compile, is a system error when it runs.
 type Check struct {
 	run func(context.Context, subject) []validate.Finding
 }
@@ -57,9 +56,8 @@ func MaxLength(n int) Check { return onAnswer(validate.MaxLength(n)) }
 // NotGibberish fails a reply that is in no language.
 func NotGibberish() Check { return onAnswer(validate.NotGibberish()) }
 
-// NotError fails a reply that is an error message, or holds one of the
-// application's own fallback phrases. A reply that is a transport's or a
-// provider's error is a system error.
+// NotError fails a reply that is an error message, or holds one of the application's own fallback phrases. A reply that
+// is a transport's or a provider's error is a system error.
 func NotError(fallbackPhrases ...string) Check {
 	return onAnswer(validate.NotError(fallbackPhrases...))
 }
@@ -107,15 +105,12 @@ func Code(language string) Check { return onAnswer(validate.Code(language)) }
 // of every such call must be JSON and, unless schema is empty, fit it.
 func CallsTool(name, schema string) Check { return onAnswer(validate.ToolCallTo(name, schema)) }
 
-// MaxDuration fails an [Answer] that took longer than limit. A reply without a
-// duration is a system error.
+// MaxDuration fails an [Answer] that took longer than limit. A reply without a duration is a system error.
 func MaxDuration(limit time.Duration) Check { return onAnswer(validate.MaxDuration(limit)) }
 
-// Judge has another model grade the reply against rubric, at the
-// OpenAI-compatible endpoint in LLM_JUDGE_BASE_URL, with LLM_JUDGE_MODEL and
-// LLM_JUDGE_API_KEY. With none of them set, [Prefer] skips it, while [Require]
-// and [Evaluate] give a system error. So does, everywhere, a judge that cannot
-// be reached or gives no verdict.
+// Judge has another model grade the reply against rubric, at the OpenAI-compatible endpoint in LLM_JUDGE_BASE_URL, with
+// LLM_JUDGE_MODEL and LLM_JUDGE_API_KEY. With none of them set, [Prefer] skips it, while [Require] and [Evaluate] give
+// a system error. So does, everywhere, a judge that cannot be reached or gives no verdict.
 func Judge(rubric string) Check { return onAnswer(validate.Judge(rubric)) }
 
 // Custom makes a check of a function on the reply's text, or on the whole

@@ -8,9 +8,8 @@
 //		llmtest.Prefer(t, reply, llmtest.MinLength(40))
 //	}
 //
-// Under llm-e2e, a test that fails a check is retried, one that meets a system
-// error is not, and each attempt's answers and findings reach the reports.
-// Under plain go test the same tests pass and fail alike, in one attempt.
+// Under llm-e2e, a test that fails a check is retried, one that meets a system error is not, and each attempt's answers
+// and findings reach the reports. Under plain go test the same tests pass and fail alike, in one attempt.
 //
 // As with t.Fatal, call the functions that can end a test from its own goroutine.
 package llmtest

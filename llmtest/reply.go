@@ -29,16 +29,14 @@ type ToolCall struct {
 
 // An Execution is one run of an agent.
 type Execution struct {
-	// Phase is read by its words, in any case and with any prefix: COMPLETED
-	// and PhaseSucceeded are success, EXECUTION_FAILED and canceled are
-	// failure, and any phase that is not known as an end is still running.
+	// Phase is read by its words, in any case and with any prefix: COMPLETED and PhaseSucceeded are success,
+	// EXECUTION_FAILED and canceled are failure, and any phase that is not known as an end is still running.
 	Phase    string
 	Messages []string
 }
 
-// NewExecution describes an execution of the caller's own type. Phase is
-// printed as by fmt.Sprint, so a number needs a String method. Content gives a
-// message's text.
+// NewExecution describes an execution of the caller's own type. Phase is printed as by fmt.Sprint, so a number needs a
+// String method. Content gives a message's text.
 func NewExecution[M any](phase any, messages []M, content func(M) string) Execution {
 	execution := Execution{Phase: fmt.Sprint(phase)}
 	for _, message := range messages {

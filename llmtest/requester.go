@@ -27,12 +27,10 @@ const (
 // ErrEmptyReply is wrapped by the error of a request whose every reply was blank.
 var ErrEmptyReply = errors.New("the model's reply was empty")
 
-// A Requester sends a request again when the reply is empty or only white
-// space, and for no other reason. The zero value is ready, and safe for
-// concurrent use. Do not copy it or change its fields after first use.
+// A Requester sends a request again when the reply is empty or only white space, and for no other reason. The zero
+// value is ready, and safe for concurrent use. Do not copy it or change its fields after first use.
 type Requester struct {
-	// MaxCalls is the most calls for one request, the first included.
-	// If 0, it is LLM_RETRY_ATTEMPTS, or else 3.
+	// MaxCalls is the most calls for one request, the first included. If 0, it is LLM_RETRY_ATTEMPTS, or else 3.
 	MaxCalls int
 	// Logf is told of each retry. If nil, retries go to the log of the test
 	// that made the [Context], or else to the standard logger.
@@ -43,9 +41,8 @@ type Requester struct {
 	recent             []time.Duration
 }
 
-// Do returns the first reply of call that is not blank. An error from call
-// comes back at once, as it is. Check the reply afterwards: one that fails
-// validation was a successful call, and is not asked for again.
+// Do returns the first reply of call that is not blank. An error from call comes back at once, as it is. Check the
+// reply afterwards: one that fails validation was a successful call, and is not asked for again.
 //
 // If ctx comes from [Context], the request's figures reach that test's report.
 func (r *Requester) Do(ctx context.Context, call func(context.Context) (string, error)) (string, error) {
@@ -101,8 +98,7 @@ func (r *Requester) log(test *reporter, line string) {
 	}
 }
 
-// record tells the test of this one request, never of the requester's totals,
-// which other tests may have added to.
+// record tells the test of this one request, never of the requester's totals, which other tests may have added to.
 func (r *Requester) record(test *reporter, calls result.Requests, took time.Duration) {
 	if calls == (result.Requests{}) {
 		return
@@ -159,8 +155,7 @@ func Context(t testing.TB) context.Context {
 
 type testKey struct{}
 
-// A reporter holds a test while it runs. A request may outlive its test, and
-// logging to one that has ended panics.
+// A reporter holds a test while it runs. A request may outlive its test, and logging to one that has ended panics.
 type reporter struct {
 	mu sync.Mutex
 	t  testing.TB

@@ -13,9 +13,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/validate"
 )
 
-// Require runs every check on reply, and ends the test if any fails. That is a
-// failed assertion, which llm-e2e retries, unless the reply is itself a
-// provider's error or a check could not do its work.
+// Require runs every check on reply, and ends the test if any fails. That is a failed assertion, which llm-e2e retries,
+// unless the reply is itself a provider's error or a check could not do its work.
 func Require[R Reply](t testing.TB, reply R, checks ...Check) {
 	t.Helper()
 	apply(t, subjectOf(reply), checks, true)
@@ -28,9 +27,8 @@ func Prefer[R Reply](t testing.TB, reply R, checks ...Check) {
 	apply(t, subjectOf(reply), checks, false)
 }
 
-// RequireExecution requires that an execution completed, did not fail and has
-// messages, and that its last message passes [Basic], [SentenceStructure] and
-// any further checks.
+// RequireExecution requires that an execution completed, did not fail and has messages, and that its last message
+// passes [Basic], [SentenceStructure] and any further checks.
 func RequireExecution(t testing.TB, execution Execution, more ...Check) {
 	t.Helper()
 	Require(t, execution, append([]Check{Completed(), NotFailed(), HasMessages(), Basic(), SentenceStructure()}, more...)...)

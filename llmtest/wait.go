@@ -29,10 +29,9 @@ func WaitAtMost(limit time.Duration) WaitOption {
 // WaitForPhase polls until an execution, of any type, is in the phase want,
 // and returns it. Poll must return once its context is done.
 //
-// The test ends with a system error if the time runs out, if poll returns an
-// error, or as soon as the execution has failed or was cancelled. One that
-// completes without having been seen in want is a failed assertion. Phases are
-// read as in [Execution].
+// The test ends with a system error if the time runs out, if poll returns an error, or as soon as the execution has
+// failed or was cancelled. One that completes without having been seen in want is a failed assertion. Phases are read
+// as in [Execution].
 func WaitForPhase[E any, P comparable](t testing.TB, want P, poll func(context.Context) (E, error), phase func(E) P, options ...WaitOption) E {
 	t.Helper()
 	w := waiting{interval: 500 * time.Millisecond, limit: time.Minute}

@@ -34,8 +34,7 @@ var (
 	settingsError = lazy.Compile(`^\d+ validation errors? for \w*(?:Settings|Config(?:uration)?|Env)\b`)
 )
 
-// structuralKind goes by an error's status, class and code. Its message only
-// narrows a kind that those have given.
+// structuralKind goes by an error's status, class and code. Its message only narrows a kind that those have given.
 func (e Exception) structuralKind() (result.Kind, string) {
 	kind, _ := statusKind(e.Status)
 	rule := ruleHTTPStatus

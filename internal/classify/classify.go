@@ -1,6 +1,5 @@
-// Package classify tells a failed assertion from a system error, and names the
-// rule that said so. Model text can say anything, so the rules go by the
-// structure of a failure and never search the whole of its output.
+// Package classify tells a failed assertion from a system error, and names the rule that said so. Model text can say
+// anything, so the rules go by the structure of a failure and never search the whole of its output.
 package classify
 
 import (

@@ -68,9 +68,8 @@ var wordings = []struct {
 	{result.Unknown, lazy.AnyOf(`\b4\d\d [a-z][a-z ]+:? ?\{`)},
 }
 
-// ErrorText gives the kind of a text that is known to be an error message, in
-// the wording of Go, Python, Node or a provider. It reports false for one that
-// it does not know. Never give it an answer: it searches all of its input.
+// ErrorText gives the kind of a text that is known to be an error message, in the wording of Go, Python, Node or a
+// provider. It reports false for one that it does not know. Never give it an answer: it searches all of its input.
 func ErrorText(message string) (result.Kind, bool) {
 	message = strings.TrimSpace(message)
 	if parser := parserError().FindStringIndex(message); parser != nil {
@@ -106,8 +105,7 @@ func systemKind(message string) (result.Kind, bool) {
 	return "", false
 }
 
-// statusKind gives the kind of an HTTP status that no model's answer can cause:
-// 401, 403, 408, 429 or 5xx.
+// statusKind gives the kind of an HTTP status that no model's answer can cause: 401, 403, 408, 429 or 5xx.
 func statusKind(code int) (result.Kind, bool) {
 	switch {
 	case code == 401, code == 403:

@@ -17,8 +17,7 @@ const (
 	// keptEntries is how many entries are kept from each end of the output. As
 	// many failures again are kept from between them.
 	keptEntries = 64
-	// examinedFailures bounds the time spent looking for a system error among
-	// the failures for which there is no room.
+	// examinedFailures bounds the time spent looking for a system error among the failures for which there is no room.
 	examinedFailures = 10_000
 	// indent is what go puts before an entry, and once more before its further lines.
 	indent = "    "
@@ -37,8 +36,7 @@ type GoOutput struct {
 	body text.Buffer
 }
 
-// Add takes one whole line of output, without its newline. An entry has the
-// level of its first line.
+// Add takes one whole line of output, without its newline. An entry has the level of its first line.
 func (o *GoOutput) Add(line string, level Level) {
 	// Raw output does not end an entry: another goroutine can print between its lines.
 	line, indented := strings.CutPrefix(strings.TrimSuffix(line, "\r"), indent)
@@ -54,7 +52,7 @@ func (o *GoOutput) Add(line string, level Level) {
 		return
 	}
 	if o.open.File != "" {
-		o.keep(o.current())
+		o.keep(o.Last())
 	}
 	o.body = text.Buffer{Limit: 2 * keptBytes}
 	o.body.Add(text.Elide(entry.Text, 2*keptLine))
@@ -67,10 +65,11 @@ func (o *GoOutput) Entries() []Entry {
 	if o.open.File == "" {
 		return nil
 	}
-	return slices.Concat(o.first, o.middle.kept, o.last[o.oldest:], o.last[:o.oldest], []Entry{o.current()})
+	return slices.Concat(o.first, o.middle.kept, o.last[o.oldest:], o.last[:o.oldest], []Entry{o.Last()})
 }
 
-func (o *GoOutput) current() Entry {
+// Last returns the latest entry, or the zero value.
+func (o *GoOutput) Last() Entry {
 	entry := o.open
 	entry.Text = o.body.String()
 	return entry
@@ -120,8 +119,7 @@ func (s *sieve) offer(entry Entry) {
 	}
 }
 
-// parseEntry reads "file.go:12: text". The file may be a full path, with
-// spaces or a drive letter.
+// parseEntry reads "file.go:12: text". The file may be a full path, with spaces or a drive letter.
 func parseEntry(line string) (Entry, bool) {
 	const longestPath = 4096
 	const suffix = ".go:"
@@ -140,4 +138,43 @@ func parseEntry(line string) (Entry, bool) {
 		return Entry{}, false
 	}
 	return Entry{File: file, Line: int(number), Text: strings.TrimPrefix(rest, " ")}, true
+}
+
+// Level says whether a Go test wrote an entry as a log line or as a failure.
+type Level int
+
+// Before Go 1.27, t.Log and t.Error print alike, so the level may be unknown.
+const (
+	LevelUnknown Level = iota
+	LevelLog
+	LevelError
+)
+
+// An Entry is what one call of t.Log, t.Error or t.Fatal printed.
+type Entry struct {
+	File string
+	Line int
+	// Text has neither the "file.go:N: " prefix nor the indentation that go adds.
+	Text  string
+	Level Level
+}
+
+// IsFailure reports whether e is known to have failed its test: by its level
+// or, where that is unknown, by having the form that a framework gives a failure.
+func (e Entry) IsFailure() bool {
+	if e.Level != LevelUnknown {
+		return e.Level == LevelError
+	}
+	return isPanic(e.Text) || isRace(e.Text) || isTestify(e.Text) || isMock(e.Text) || isGomega(e.Text)
+}
+
+// StoppedByParent reports whether e is go's note that a subtest called Fatal on its parent.
+func (e Entry) StoppedByParent() bool {
+	return strings.HasPrefix(e.Text, "test executed panic(nil) or runtime.Goexit")
+}
+
+func isPanic(message string) bool { return strings.HasPrefix(message, "test panicked:") }
+
+func isRace(message string) bool {
+	return strings.HasPrefix(message, "race detected during execution of ") || strings.HasPrefix(message, "race detected outside of ")
 }

@@ -119,8 +119,7 @@ func comparedStatus(line, own string) (result.Kind, bool) {
 	return "", false
 }
 
-// reportedError returns the part of message that the test, or the form of the
-// text, declares to be an error.
+// reportedError returns the part of message that the test, or the form of the text, declares to be an error.
 func reportedError(message, line, own string) (string, bool) {
 	if match := clientError().FindStringIndex(line); match != nil && match[0] < len(own) {
 		return message, true

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/org/llm-e2e-action/internal/options"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
@@ -79,22 +80,16 @@ func checkExit(f validate.Finding) int {
 
 func parseCheckFlags(args []string) (checkRequest, error) {
 	var request checkRequest
-	var specs, files []string
+	var specs []string
 	flags := flag.NewFlagSet("check", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	flags.BoolVar(&request.jsonl, "jsonl", false, "")
 	flags.Func("check", "", func(spec string) error {
 		specs = append(specs, spec)
 		return nil
 	})
-	// Flags may follow the file.
-	for len(args) > 0 {
-		if err := flags.Parse(args); err != nil {
-			return request, fmt.Errorf("%w; see llm-e2e check --help", err)
-		}
-		if args = flags.Args(); len(args) > 0 {
-			files, args = append(files, args[0]), args[1:]
-		}
+	files, err := options.ParseFlags(flags, args, true)
+	if err != nil {
+		return request, fmt.Errorf("%w; see llm-e2e check --help", err)
 	}
 	if len(files) > 1 {
 		return request, fmt.Errorf("check reads one file, and was given %q", files)

@@ -2,19 +2,27 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"runtime/debug"
 	"syscall"
 
+	"github.com/org/llm-e2e-action/internal/github/actions"
 	"github.com/org/llm-e2e-action/internal/options"
+	"github.com/org/llm-e2e-action/internal/pipeline"
+	"github.com/org/llm-e2e-action/internal/redact"
+	"github.com/org/llm-e2e-action/internal/report/console"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/node"
+	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 const (
@@ -86,8 +94,7 @@ func (p Process) shimStatus(status int, err error) int {
 	return status
 }
 
-// Action is the action's entry point. Runners start the same binary again
-// under other names, and then it is [Main].
+// Action is the action's entry point. Runners start the same binary again under other names, and then it is [Main].
 func Action(p Process) int {
 	if len(p.Args) == 1 && !gotest.Shim.Started(p.Args[0]) && !node.Shim.Started(p.Args[0]) {
 		p.Args = []string{p.Args[0], "action"}
@@ -145,4 +152,41 @@ func withFlags(ctx context.Context, p Process, synopsis string, interspersed boo
 		return p.badUsage(err)
 	}
 	return command(ctx, p, o)
+}
+
+// version is set when a release is linked.
+var version string
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok && version == "" {
+		return cmp.Or(info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}
+
+// A Process is what main hands over.
+type Process struct {
+	// Args starts with the program's name.
+	Args           []string
+	Env            process.Env
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+func (p Process) pipeline(o options.Options) *pipeline.Pipeline {
+	return pipeline.New(o, p.Env, p.Stdout, p.Stderr)
+}
+
+func (p Process) badUsage(err error) int {
+	faults := []error{err}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		faults = joined.Unwrap()
+	}
+	log := console.NewStream(p.Stderr, redact.New(p.Env))
+	for _, fault := range faults {
+		message := text.OneLine(fault.Error())
+		fmt.Fprintln(log, "llm-e2e:", message)
+		actions.New(p.Stdout, p.Env.Get).Annotate(actions.Annotation{Level: "error", Title: "llm-e2e", Message: message})
+	}
+	return exitUsage
 }

@@ -36,8 +36,7 @@ func tokenLogin(ctx context.Context, client *github.Client) (string, error) {
 		return "", err
 	}
 	if app := reply.Data.Viewer.Login; app != "" {
-		// GraphQL does not always write the suffix, and without it the name
-		// could be a person's.
+		// GraphQL does not always write the suffix, and without it the name could be a person's.
 		return strings.TrimSuffix(app, "[bot]") + "[bot]", nil
 	}
 	return actionsBot, nil

@@ -42,9 +42,8 @@ type Request struct {
 	UpdateOnly bool
 }
 
-// Post creates or updates the comment and returns its URL, which is empty when
-// UpdateOnly found nothing to update. Any error other than [ErrNoPullRequest]
-// and [ErrSuperseded] is worded to be shown as a warning, with its fix.
+// Post creates or updates the comment and returns its URL, which is empty when UpdateOnly found nothing to update. Any
+// error other than [ErrNoPullRequest] and [ErrSuperseded] is worded to be shown as a warning, with its fix.
 func Post(ctx context.Context, client *github.Client, event githubapi.Event, req Request) (url string, err error) {
 	req.Body = strings.ToValidUTF8(req.Body, "?")
 	if len(req.Body) > MaxBody {
@@ -106,9 +105,8 @@ func (p *poster) post(ctx context.Context) (string, error) {
 	return p.mergeDuplicates(ctx, draft, created.GetHTMLURL())
 }
 
-// mergeDuplicates merges the comment just created at url with any that another run
-// created at the same moment; GitHub has no compare-and-swap to prevent that.
-// If it cannot, the comment is still posted, and the next run merges them.
+// mergeDuplicates merges the comment just created at url with any that another run created at the same moment; GitHub
+// has no compare-and-swap to prevent that. If it cannot, the comment is still posted, and the next run merges them.
 func (p *poster) mergeDuplicates(ctx context.Context, draft draft, url string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, mergeTimeout)
 	defer cancel()
@@ -121,9 +119,8 @@ func (p *poster) mergeDuplicates(ctx context.Context, draft draft, url string) (
 	return url, nil
 }
 
-// update writes the draft into the oldest comment that still exists. A comment
-// is only ever deleted in favour of an older one, so runs that race cannot
-// delete them all between them.
+// update writes the draft into the oldest comment that still exists. A comment is only ever deleted in favour of an
+// older one, so runs that race cannot delete them all between them.
 func (p *poster) update(ctx context.Context, draft draft, existing []sticky) (url string, found bool, err error) {
 	if i := slices.IndexFunc(existing, func(s sticky) bool { return draft.yieldsTo(s.marker) }); i >= 0 {
 		p.remove(ctx, slices.DeleteFunc(existing[i+1:], func(s sticky) bool { return s.marker != draft.marker }))

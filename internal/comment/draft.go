@@ -32,9 +32,8 @@ func newDraft(event githubapi.Event, req Request, number int, pull *github.PullR
 	return d
 }
 
-// yieldsTo reports whether a comment is more recent than the draft. The head
-// commit decides where it can, because a force-push may go back to an old
-// commit. Otherwise the run that started later wins.
+// yieldsTo reports whether a comment is more recent than the draft. The head commit decides where it can, because a
+// force-push may go back to an old commit. Otherwise the run that started later wins.
 func (d draft) yieldsTo(other marker) bool {
 	if d.commit != "" {
 		if d.commit == d.head || d.commit == other.commit {

@@ -9,9 +9,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/github/githubapi"
 )
 
-// pullRequest sets p.number and returns the pull request as it is now. That is
-// nil if the number is known but the token may not read the pull request,
-// which need not stop it from commenting.
+// pullRequest sets p.number and returns the pull request as it is now. That is nil if the number is known but the token
+// may not read the pull request, which need not stop it from commenting.
 func (p *poster) pullRequest(ctx context.Context) (*github.PullRequest, error) {
 	if p.number != 0 {
 		pull, _, err := p.client.PullRequests.Get(ctx, p.event.Owner, p.event.Repo, p.number)

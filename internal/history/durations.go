@@ -15,9 +15,8 @@ const (
 
 // Durations returns each test's mean seconds in a run, for balancing shards.
 //
-// Shards read the history at different moments, and must still get the same
-// answer. So it rests on the last runs that were complete well before event,
-// the time that they share, or failing those on the very first.
+// Shards read the history at different moments, and must still get the same answer. So it rests on the last runs that
+// were complete well before event, the time that they share, or failing those on the very first.
 func (h History) Durations(legName string, event time.Time) map[result.TestID]float64 {
 	leg := h.Legs[legName]
 	if leg == nil {

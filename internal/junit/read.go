@@ -46,9 +46,8 @@ func (a Attempt) classified() result.Attempt {
 	return a.Attempt
 }
 
-// Read returns the tests in a JUnit report from any producer. Repeated names are
-// numbered. A failure outside any testcase becomes an errored test, as [Write]
-// would put it, or an error if there is no testcase at all.
+// Read returns the tests in a JUnit report from any producer. Repeated names are numbered. A failure outside any
+// testcase becomes an errored test, as [Write] would put it, or an error if there is no testcase at all.
 func Read(r io.Reader) ([]result.Test, error) {
 	report, err := Parse(r)
 	if err != nil {

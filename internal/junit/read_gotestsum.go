@@ -6,9 +6,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-// joinGoRetries joins the testcases that gotestsum --rerun-fails writes for one
-// test. Names are unique in a Go package, so a repeat is the same test; but it
-// is a retry only after a failure, and -count repeats tests too.
+// joinGoRetries joins the testcases that gotestsum --rerun-fails writes for one test. Names are unique in a Go package,
+// so a repeat is the same test; but it is a retry only after a failure, and -count repeats tests too.
 func joinGoRetries(cases []Case) []Case {
 	repeats, parents := map[result.TestID][]Case{}, map[string]bool{}
 	for _, c := range cases {

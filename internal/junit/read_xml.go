@@ -25,8 +25,7 @@ const (
 // Its picture stands in for it while the file is parsed.
 const escapeStandIn = "\u241b"
 
-// A node is an element that matters to a report. Any other is read through,
-// so that no wrapper can hide a testcase.
+// A node is an element that matters to a report. Any other is read through, so that no wrapper can hide a testcase.
 type node struct {
 	name     string
 	attrs    []xml.Attr

@@ -13,9 +13,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// testcase adds properties and retry elements to the library's type. Error and
-// SystemOut are shadowed only to follow the retries, as Surefire orders them.
-// The library does not clean character data, so every string is cleaned here.
+// testcase adds properties and retry elements to the library's type. Error and SystemOut are shadowed only to follow
+// the retries, as Surefire orders them. The library does not clean character data, so every string is cleaned here.
 type testcase struct {
 	Properties *[]gojunit.Property `xml:"properties>property,omitempty"`
 	gojunit.Testcase
@@ -57,9 +56,8 @@ func fromTest(test result.Test, format Format) testcase {
 	return c
 }
 
-// markFlaky adds a flakyFailure for each failure that was retried, and returns
-// notes on the rest. Readers know a flaky test by that element alone, so there
-// is always one.
+// markFlaky adds a flakyFailure for each failure that was retried, and returns notes on the rest. Readers know a flaky
+// test by that element alone, so there is always one.
 func (c *testcase) markFlaky(test result.Test) []string {
 	retried := func(a result.Attempt) bool { return a.Broke() && !a.Sample }
 	if !slices.ContainsFunc(test.Attempts, retried) {

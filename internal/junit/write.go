@@ -1,11 +1,11 @@
 // Package junit writes a run as JUnit XML, and reads the reports of any producer.
 //
-// In what it writes, each test is one testcase, however often it ran, and its other attempts are
-// Maven Surefire's retry elements. A testcase for each attempt would turn a
-// test that recovered red in most readers.
+// In what it writes, each test is one testcase, however often it ran, and its other attempts are Maven Surefire's retry
+// elements. A testcase for each attempt would turn a test that recovered red in most readers.
 package junit
 
 import (
+	"cmp"
 	"encoding/xml"
 	"fmt"
 	"io"
@@ -31,8 +31,7 @@ const (
 // runSuite names the report, and the suite for what belongs to no other.
 const runSuite = "llm-e2e"
 
-// testsuite shadows the library's list of testcases, whose type has neither
-// properties nor retry elements.
+// testsuite shadows the library's list of testcases, whose type has neither properties nor retry elements.
 type testsuite struct {
 	XMLName xml.Name `xml:"testsuite"`
 	gojunit.Testsuite
@@ -47,42 +46,19 @@ type suite struct {
 	gates    []result.ClosedGate
 }
 
-// Write writes run to w, one suite at a time. Problems become testcases with
-// an error and closed gates testcases with a failure, so that no reader shows
-// a red run as green. The XML is well-formed whatever the run's strings hold.
+// Write writes run to w, one suite at a time. Problems become testcases with an error and closed gates testcases with a
+// failure, so that no reader shows a red run as green. The XML is well-formed whatever the run's strings hold.
 func Write(w io.Writer, run result.Run, format Format) error {
-	if format != Annotated && format != Strict {
-		return fmt.Errorf("unknown JUnit format %q; use %s", format, text.Or([]Format{Annotated, Strict}))
-	}
-	if err := encode(w, run, format); err != nil {
-		return fmt.Errorf("write JUnit: %w", err)
-	}
-	return nil
-}
-
-func encode(w io.Writer, run result.Run, format Format) error {
-	if _, err := io.WriteString(w, xml.Header); err != nil {
-		return err
-	}
-	encoder := xml.NewEncoder(w)
+	_, err := io.WriteString(w, xml.Header)
+	encoder, root := xml.NewEncoder(w), rootElement(run)
 	encoder.Indent("", "  ")
-	root := rootElement(run)
-	if err := encoder.EncodeToken(root); err != nil {
-		return err
-	}
+	err = cmp.Or(err, encoder.EncodeToken(root))
 	for id, s := range splitBySuite(run) {
-		if err := encoder.Encode(s.element(id, run.Started, format)); err != nil {
-			return err
-		}
+		err = cmp.Or(err, encoder.Encode(s.element(id, run.Started, format)))
 	}
-	if err := encoder.EncodeToken(root.End()); err != nil {
-		return err
-	}
-	if err := encoder.Close(); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
-	return err
+	err = cmp.Or(err, encoder.EncodeToken(root.End()), encoder.Close())
+	_, lastErr := io.WriteString(w, "\n")
+	return cmp.Or(err, lastErr)
 }
 
 // rootElement has no count of skipped tests, which junit-10.xsd rejects here.

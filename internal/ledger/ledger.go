@@ -73,7 +73,7 @@ func (l *Ledger) addProblem(problem result.Problem) {
 	problem.Kind = problem.Kind.OrUnknown()
 	if l.fit(&problem, false); !slices.Contains(l.problems, problem) {
 		l.problems = append(l.problems, problem)
-		l.logProblem(problem)
+		l.logf("✗ %s: %s", problem.Title(), problem.Message)
 	}
 }
 

@@ -69,14 +69,6 @@ func (l *Ledger) logStop(e *entry) {
 	}
 }
 
-func (l *Ledger) logProblem(problem result.Problem) {
-	if problem.Suite == "" {
-		l.logf("✗ %s: %s", problem.Kind.Label(), problem.Message)
-		return
-	}
-	l.logf("✗ %s in %s: %s", problem.Kind.Label(), problem.Suite, problem.Message)
-}
-
 const (
 	progressEvery = 10 * time.Second
 	// With nothing new to say, the log still shows that the run is alive.

@@ -1,6 +1,5 @@
-// Package options is the one definition of the action's inputs and outputs.
-// The command's flags, the action.yml files and the tables in the docs all
-// come from it; run `go generate ./...` after a change.
+// Package options is the one definition of the action's inputs and outputs. The command's flags, the action.yml files
+// and the tables in the docs all come from it; run `go generate ./...` after a change.
 package options
 
 //go:generate go run ./gen ../..

@@ -1,7 +1,6 @@
 package options
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -23,13 +22,11 @@ func FromAction(getenv func(string) string) (Options, error) {
 	)
 }
 
-// FromFlags reads a subcommand's flags, and returns the other words in Args.
-// Flags end at the first of those, unless they are interspersed. The error is
-// [flag.ErrHelp] if the user asked for help.
+// FromFlags reads a subcommand's flags, and returns the other words in Args. Flags end at the first of those, unless
+// they are interspersed. The error is [flag.ErrHelp] if the user asked for help.
 func FromFlags(args []string, interspersed bool, getenv func(string) string) (Options, error) {
 	given := map[string]string{"github-token": getenv("GITHUB_TOKEN")}
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
-	flags.SetOutput(io.Discard)
 	for _, input := range Inputs {
 		define := flags.Func
 		if input.Switch {
@@ -43,22 +40,27 @@ func FromFlags(args []string, interspersed bool, getenv func(string) string) (Op
 			return nil
 		})
 	}
-	var words []string
-	for len(args) > 0 {
-		if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return Options{}, err
-		} else if err != nil {
-			return Options{}, fmt.Errorf("%w; --help lists the flags", err)
-		}
+	words, err := ParseFlags(flags, args, interspersed)
+	if err != nil {
+		return Options{}, fmt.Errorf("%w; --help lists the flags", err)
+	}
+	o, err := build(func(input Input) string { return given[input.Name] }, func(name string) string { return "--" + name })
+	o.Args = words
+	return o, err
+}
+
+// ParseFlags parses args without printing, and returns the words that are not flags.
+func ParseFlags(flags *flag.FlagSet, args []string, interspersed bool) (words []string, err error) {
+	flags.SetOutput(io.Discard)
+	for len(args) > 0 && err == nil {
+		err = flags.Parse(args)
 		taken := flags.NArg()
 		if interspersed {
 			taken = min(taken, 1)
 		}
 		words, args = append(words, flags.Args()[:taken]...), flags.Args()[taken:]
 	}
-	o, err := build(func(input Input) string { return given[input.Name] }, func(name string) string { return "--" + name })
-	o.Args = words
-	return o, err
+	return words, err
 }
 
 // joinSwitch lets a switch have its value as the next word, like every other flag.

@@ -19,9 +19,8 @@ const (
 	annotationTitleBytes   = 255
 )
 
-// Annotations returns errors for all that made the run red, failed tests
-// first, then the run's warnings, then notices for flaky tests. Where a level
-// has more than GitHub shows, its last annotation says how many are left out.
+// Annotations returns errors for all that made the run red, failed tests first, then the run's warnings, then notices
+// for flaky tests. Where a level has more than GitHub shows, its last annotation says how many are left out.
 func Annotations(run result.Run) []actions.Annotation {
 	v := newView(run)
 	return slices.Concat(
@@ -94,7 +93,7 @@ func inWorkspace(file string) bool {
 
 func problemAnnotation(problem result.Problem) actions.Annotation {
 	message := text.Line(problem.Message, 1000) + "\n" + text.HeadTail(text.Clean(problem.Output), 3000)
-	return actions.Annotation{Title: problemTitle(problem), Message: strings.TrimSpace(message)}
+	return actions.Annotation{Title: problem.Title(), Message: strings.TrimSpace(message)}
 }
 
 func gateAnnotation(gate result.ClosedGate) actions.Annotation {

@@ -88,8 +88,7 @@ func showsOutput(attempt result.Attempt) bool {
 	return attempt.Output != "" && (!answered(attempt) || attempt.Kind.Fatal())
 }
 
-// checkList gives the checks that did not pass, but for the one that the
-// attempt's message repeats.
+// checkList gives the checks that did not pass, but for the one that the attempt's message repeats.
 func checkList(attempt result.Attempt, d detail) string {
 	if d.checks == 0 {
 		return ""

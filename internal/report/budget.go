@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-// A detail says how many bytes of untrusted text an item may show, and how many
-// of an attempt's checks and answers.
+// A detail says how many bytes of untrusted text an item may show, and how many of an attempt's checks and answers.
 type detail struct{ name, reason, output, checks, answers int }
 
 // details are tried in this order until a section fits.
@@ -70,9 +69,8 @@ func (s section) fill(budget int, d detail) (string, int) {
 	return body.String(), s.items
 }
 
-// share fits sections into budget together. Small sections are served first
-// and the large split what is left, so thousands of failed assertions cannot
-// push out the one build error.
+// share fits sections into budget together. Small sections are served first and the large split what is left, so
+// thousands of failed assertions cannot push out the one build error.
 func share(sections []section, budget int) (string, loss) {
 	texts, losses := make([]string, len(sections)), make([]loss, len(sections))
 	var order []int

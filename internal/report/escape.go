@@ -8,9 +8,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
-// Untrusted text reaches Markdown only through this file. Backslashes are no
-// defence, since GitHub looks for mentions and references after rendering;
-// code spans and fences are, and they turn off HTML, links and images too.
+// Untrusted text reaches Markdown only through this file. Backslashes are no defence, since GitHub looks for mentions
+// and references after rendering; code spans and fences are, and they turn off HTML, links and images too.
 
 // code is s as a code span of one line, cut to about limit bytes.
 func code(s string, limit int) string { return span(text.Line(s, limit)) }
@@ -84,9 +83,8 @@ var (
 	linkedWord = regexp.MustCompile(`(?i)[0-9a-f]{7}|www`)
 )
 
-// prose is for sentences that are usually ours, and would read badly as one
-// long code span. Only words that can mean nothing to Markdown or to GitHub
-// stay outside code. It must not start a line, where "1." would open a list.
+// prose is for sentences that are usually ours, and would read badly as one long code span. Only words that can mean
+// nothing to Markdown or to GitHub stay outside code. It must not start a line, where "1." would open a list.
 func prose(s string, limit int) string {
 	var parts, risky []string
 	flush := func() {

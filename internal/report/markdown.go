@@ -24,8 +24,7 @@ type Page struct {
 	Job string
 }
 
-// The sections of a page, in order. Open ones say why the run is red; folded
-// ones get the room that is left.
+// The sections of a page, in order. Open ones say why the run is red; folded ones get the room that is left.
 var (
 	openSections   = []func(view) section{gatesSection, problemsSection, failuresSection, errorsSection, passedButRegressedSection, legsSection}
 	foldedSections = []func(view) section{flakySection, sideBySideSection, slowerSection, attemptsSection, problemOutputSection, warningsSection, reproduceSection}
@@ -33,9 +32,8 @@ var (
 
 const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.json` and `junit.xml` have the rest.\n"
 
-// Markdown renders run as GitHub-flavoured Markdown for a comment or a job
-// summary. The first two lines give the verdict and the retry rate. To keep
-// within page.Limit it drops folded detail, then shortens reasons, then drops
+// Markdown renders run as GitHub-flavoured Markdown for a comment or a job summary. The first two lines give the
+// verdict and the retry rate. To keep within page.Limit it drops folded detail, then shortens reasons, then drops
 // failures, and says so.
 func Markdown(run result.Run, page Page) string {
 	v := newView(run)

@@ -8,8 +8,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// cause is the attempt that explains a test's status. A red test that has
-// none, as when it never ran, gets a stand-in.
+// cause is the attempt that explains a test's status. A red test that has none, as when it never ran, gets a stand-in.
 func cause(test result.Test) result.Attempt {
 	if i := test.Explaining(); i >= 0 {
 		return test.Attempts[i]
@@ -68,11 +67,4 @@ func story(test result.Test) string {
 		return fmt.Sprintf("failed %d of %d attempts", broken, n)
 	}
 	return fmt.Sprintf("errored after %d attempts", n)
-}
-
-func problemTitle(problem result.Problem) string {
-	if problem.Suite == "" {
-		return problem.Kind.Label()
-	}
-	return problem.Kind.Label() + " in " + text.Line(problem.Suite, nameBytes)
 }

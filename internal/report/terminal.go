@@ -15,9 +15,8 @@ const (
 	terminalReasonBytes = 400
 )
 
-// Terminal writes the closing block of the log: what went wrong, then the
-// verdict, which thus stays on the screen. Untrusted text never starts a line,
-// but workflow commands within one are left for w to defuse.
+// Terminal writes the closing block of the log: what went wrong, then the verdict, which thus stays on the screen.
+// Untrusted text never starts a line, but workflow commands within one are left for w to defuse.
 func Terminal(w io.Writer, run result.Run) {
 	v := newView(run)
 	var out strings.Builder
@@ -31,7 +30,7 @@ func Terminal(w io.Writer, run result.Run) {
 	list(&out, "Failed assertions", v.failed, redTest)
 	list(&out, "System errors", v.errored, redTest)
 	list(&out, "Problems", v.Problems, func(problem result.Problem) string {
-		return labelled(problemTitle(problem), text.Line(problem.Message, terminalReasonBytes))
+		return labelled(problem.Title(), text.Line(problem.Message, terminalReasonBytes))
 	})
 	list(&out, "Closed gates", v.ClosedGates, func(gate result.ClosedGate) string {
 		return labelled(text.Line(gate.Name, nameBytes), text.Line(gate.Message, terminalReasonBytes))

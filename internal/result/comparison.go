@@ -11,8 +11,7 @@ const (
 	Inconclusive Diagnosis = "inconclusive"
 )
 
-// A Comparison sets one test against its history. Only a test that failed an
-// assertion, or became much slower, has one.
+// A Comparison sets one test against its history. Only a test that failed an assertion, or became much slower, has one.
 type Comparison struct {
 	// Diagnosis is empty if the test failed no assertion.
 	Diagnosis Diagnosis `json:"finding,omitempty"`

@@ -2,9 +2,8 @@ package result
 
 import "fmt"
 
-// Names hands out test names that are unique within their suites. Two
-// executions under one name, say with two models, are two tests: a pass of one
-// must not clear a failure of the other.
+// Names hands out test names that are unique within their suites. Two executions under one name, say with two models,
+// are two tests: a pass of one must not clear a failure of the other.
 type Names map[TestID]int
 
 // Claim returns name, or from the second claim on "name (2)", "name (3)" and so on.

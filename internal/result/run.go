@@ -1,8 +1,11 @@
 package result
 
 import (
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // A Run is everything that one execution of a suite found.
@@ -36,14 +39,21 @@ type Problem struct {
 	Output  string `json:"output,omitempty" text:"output"`
 }
 
+// Title names the problem's kind and place, on one short line.
+func (p Problem) Title() string {
+	if p.Suite == "" {
+		return p.Kind.Label()
+	}
+	return p.Kind.Label() + " in " + text.Line(p.Suite, 200)
+}
+
 // A ClosedGate is a limit that the run went past, named after the input that set it.
 type ClosedGate struct {
 	Name    string `json:"name"`
 	Message string `json:"message"`
 }
 
-// Verdict is [Passed], [Failed] or [Errored]. A run in which no test was
-// executed must be given a problem that says so.
+// Verdict is [Passed], [Failed] or [Errored]. A run in which no test was executed must be given a problem that says so.
 func (r Run) Verdict() Status {
 	switch {
 	case len(r.ClosedGates) > 0, slices.ContainsFunc(r.Tests, func(t Test) bool { return t.Status == Failed }):
@@ -53,3 +63,18 @@ func (r Run) Verdict() Status {
 	}
 	return Passed
 }
+
+// MaxShards is the most jobs that a matrix can have.
+const MaxShards = 256
+
+// A Shard is one part of a split suite. The zero value is the whole suite.
+type Shard struct {
+	// Index counts from 1.
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Plan is a digest of which shard each test was given to. Shards with the
+	// same plan ran every test exactly once between them. It is empty if no test was listed.
+	Plan string `json:"plan,omitempty"`
+}
+
+func (s Shard) String() string { return fmt.Sprintf("%d/%d", s.Index, s.Count) }

@@ -24,8 +24,7 @@ type TestID struct {
 	Name  string `json:"name"`
 }
 
-// A Test is a list of attempts, in the order they were started, and the
-// status that the retry policy gave them.
+// A Test is a list of attempts, in the order they were started, and the status that the retry policy gave them.
 type Test struct {
 	// Suite is the Go package or the test file.
 	Suite string `json:"suite" text:"whole"`

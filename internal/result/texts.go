@@ -65,7 +65,7 @@ func (l Limits) Cut(s string, form Form) string {
 	}
 }
 
-// The limits for most texts, and for a test that asked to keep its answers whole.
+// The limits for a run in progress, and for a saved one, whose tests may have asked to keep their answers whole.
 var (
 	UsualLimits       = Limits{Line: 1000, Output: OutputLimit, Answer: 4 << 10}
 	WholeAnswerLimits = Limits{Line: 1000, Output: OutputLimit}

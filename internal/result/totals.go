@@ -7,8 +7,7 @@ type Totals struct {
 	Passed, Flaky, Failed, Errored, Skipped int
 	// Attempts leaves out tests that were skipped.
 	Attempts int
-	// Retried counts tests that ran again after failing; Retries and
-	// RetrySeconds are what that cost.
+	// Retried counts tests that ran again after failing; Retries and RetrySeconds are what that cost.
 	Retried, Retries int
 	RetrySeconds     float64
 	// Samples counts the attempts that the regression gate asked for.

@@ -1,6 +1,5 @@
-// Package runner holds what the packages below it share. Each of those
-// connects one test framework to the ledger: it observes attempts, records them,
-// and repeats a test when it is told to.
+// Package runner holds what the packages below it share. Each of those connects one test framework to the ledger: it
+// observes attempts, records them, and repeats a test when it is told to.
 package runner
 
 import (

@@ -51,16 +51,10 @@ func Seconds(seconds float64) string {
 
 // Or writes a list as "a, b or c".
 func Or[S ~string](items []S) string {
-	var list strings.Builder
+	words := make([]string, len(items))
 	for i, item := range items {
-		switch {
-		case i == 0:
-		case i == len(items)-1:
-			list.WriteString(" or ")
-		default:
-			list.WriteString(", ")
-		}
-		list.WriteString(string(item))
+		words[i] = string(item)
 	}
-	return list.String()
+	last := max(len(words)-2, 0)
+	return strings.Join(append(words[:last:last], strings.Join(words[last:], " or ")), ", ")
 }

@@ -27,9 +27,8 @@ func WithoutEscapes(s string) string {
 	return terminalEscape.ReplaceAllString(s, "")
 }
 
-// Clean makes untrusted text fit to display and legal in XML. It drops colour
-// codes, turns every line ending into LF, and puts U+FFFD for invalid UTF-8,
-// bidi overrides and control characters other than LF and tab.
+// Clean makes untrusted text fit to display and legal in XML. It drops colour codes, turns every line ending into LF,
+// and puts U+FFFD for invalid UTF-8, bidi overrides and control characters other than LF and tab.
 func Clean(s string) string {
 	return strings.Map(func(r rune) rune {
 		switch {

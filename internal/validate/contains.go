@@ -12,9 +12,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// ContainsAny fails an answer that has none of the phrases. Like ContainsAll
-// and NotContains, it looks for substrings, and ignores case, Unicode form,
-// the style of quotes and the kind of white space.
+// ContainsAny fails an answer that has none of the phrases. Like ContainsAll and NotContains, it looks for substrings,
+// and ignores case, Unicode form, the style of quotes and the kind of white space.
 func ContainsAny(phrases ...string) Check {
 	return onPhrases("contains_any", phrases, func(s string, list phraseList) error {
 		if len(list.missing(fold(s))) == len(phrases) {

@@ -22,9 +22,8 @@ const (
 	labelBytes = 120
 )
 
-// NotError fails an answer that is an error message, or has one of the
-// application's own fallback phrases. An answer about an error passes. A
-// transport's or a provider's error gives the finding its kind.
+// NotError fails an answer that is an error message, or has one of the application's own fallback phrases. An answer
+// about an error passes. A transport's or a provider's error gives the finding its kind.
 func NotError(fallbackPhrases ...string) Check {
 	list, err := newPhraseList(fallbackPhrases)
 	if err != nil {

@@ -25,9 +25,8 @@ const (
 	StateFailed
 )
 
-// StateOf reads a phase by its words, in any case and with any prefix:
-// COMPLETED, EXECUTION_FAILED, PhaseSucceeded, canceled. A word for failure
-// outranks one for success, as in COMPLETED_WITH_ERRORS.
+// StateOf reads a phase by its words, in any case and with any prefix: COMPLETED, EXECUTION_FAILED, PhaseSucceeded,
+// canceled. A word for failure outranks one for success, as in COMPLETED_WITH_ERRORS.
 func StateOf(phase string) State {
 	words := phaseWords(phase)
 	has := func(list string) bool {

@@ -10,9 +10,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
-// NotGibberish fails an answer that is no language at all: one character
-// repeated, keyboard mash, random letters, symbols, tokens or words, or text
-// in the wrong encoding. Code is left out, and one odd word fails nothing.
+// NotGibberish fails an answer that is no language at all: one character repeated, keyboard mash, random letters,
+// symbols, tokens or words, or text in the wrong encoding. Code is left out, and one odd word fails nothing.
 func NotGibberish() Check { return onText("not_gibberish", findGibberish) }
 
 // tailBytes is how much of an answer's end is also checked alone: a model that slips into noise rarely recovers.

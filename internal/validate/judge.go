@@ -38,10 +38,9 @@ Reply with one JSON object and nothing else, with the fields "reason" (one sente
 Rubric:
 `
 
-// Judge puts the answer and a rubric to the OpenAI-compatible endpoint that
-// LLM_JUDGE_BASE_URL, LLM_JUDGE_MODEL and LLM_JUDGE_API_KEY name. With none of
-// them set, its finding is skipped; see [Required]. A judge that gives
-// neither a pass nor a fail is a system error.
+// Judge puts the answer and a rubric to the OpenAI-compatible endpoint that LLM_JUDGE_BASE_URL, LLM_JUDGE_MODEL and
+// LLM_JUDGE_API_KEY name. With none of them set, its finding is skipped; see [Required]. A judge that gives neither a
+// pass nor a fail is a system error.
 func Judge(rubric string) Check {
 	if strings.TrimSpace(rubric) == "" {
 		return misconfigured(judgeName, errors.New("needs a rubric"))

@@ -9,9 +9,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
-// NoTemplateLeak fails an answer that shows the machinery of its prompt: a
-// chat token, a reasoning or tool tag, a further turn of the conversation, or
-// an unfilled placeholder. Those in code, in quotes or being explained pass.
+// NoTemplateLeak fails an answer that shows the machinery of its prompt: a chat token, a reasoning or tool tag, a
+// further turn of the conversation, or an unfilled placeholder. Those in code, in quotes or being explained pass.
 func NoTemplateLeak() Check { return onText("no_template_leak", findLeak) }
 
 func findLeak(s string) error {

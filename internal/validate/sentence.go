@@ -10,9 +10,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
-// SentenceStructure fails prose without the spaces, punctuation or capitals
-// that its script uses. Code, tables, lists of items and JSON are not prose.
-// A few words, such as "Paris" or "42", need none of the three.
+// SentenceStructure fails prose without the spaces, punctuation or capitals that its script uses. Code, tables, lists
+// of items and JSON are not prose. A few words, such as "Paris" or "42", need none of the three.
 func SentenceStructure() Check {
 	return onText("sentence_structure", func(s string) error {
 		if strings.TrimFunc(s, isInvisible) == "" {

@@ -1,6 +1,5 @@
-// Package validate is the only implementation of the checks on a model's
-// answer. The llmtest package and `llm-e2e check` both call it.
-// Keep its imports few: every user of llmtest gets them too.
+// Package validate is the only implementation of the checks on a model's answer. The llmtest package and `llm-e2e
+// check` both call it. Keep its imports few: every user of llmtest gets them too.
 package validate
 
 import (
@@ -31,9 +30,8 @@ type Finding struct {
 	Passed bool
 	// Reason is one line. It is empty for a plain pass.
 	Reason string
-	// Kind is empty unless the failure is a system error: an answer that is
-	// itself a transport or provider error, a judge that gave no result, or
-	// a check that was set up wrongly.
+	// Kind is empty unless the failure is a system error: an answer that is itself a transport or provider error, a
+	// judge that gave no result, or a check that was set up wrongly.
 	Kind result.Kind
 	// Skipped marks a pass that checked nothing: a judge that is off.
 	Skipped bool
@@ -62,9 +60,8 @@ func Required(ctx context.Context, answer Answer, findings []Finding) []Finding 
 	return findings
 }
 
-// A Check gives one finding, or one for each member of a bundle. It is safe
-// for concurrent use. One that was built from bad arguments fails on every
-// answer, with kind setup.
+// A Check gives one finding, or one for each member of a bundle. It is safe for concurrent use. One that was built from
+// bad arguments fails on every answer, with kind setup.
 type Check func(context.Context, Answer) []Finding
 
 // All runs every check, in order.
@@ -94,8 +91,7 @@ func Custom(name string, test func(text string) error) Check {
 	return onAnswer(name, func(answer Answer) error { return test(answer.Text) })
 }
 
-// MaxDuration fails an answer that took longer than limit. An answer whose
-// duration was not measured is a setup error.
+// MaxDuration fails an answer that took longer than limit. An answer whose duration was not measured is a setup error.
 func MaxDuration(limit time.Duration) Check {
 	const name = "max_duration"
 	if limit <= 0 {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -55,8 +54,5 @@ func (f File) Update(ctx context.Context, change func(old []byte) ([]byte, error
 	if err != nil {
 		return err
 	}
-	return files.Write(string(f), func(w io.Writer) error {
-		_, err := w.Write(data)
-		return err
-	})
+	return files.WriteBytes(string(f), data)
 }

@@ -32,7 +32,7 @@ func Open(address, runner string) (*Client, error) {
 		return nil, fmt.Errorf("reach llm-e2e run: %w", err)
 	}
 	client := &Client{conn: conn, requests: json.NewEncoder(conn), replies: json.NewDecoder(conn)}
-	client.Settings = client.call(request{Op: opOpen, Token: token, Runner: runner}).Settings
+	client.Settings = client.call(request{Op: "open", Token: token, Runner: runner}).Settings
 	return client, client.err
 }
 
@@ -59,36 +59,36 @@ func (c *Client) call(req request) reply {
 
 // Select is [ledger.Session.Select].
 func (c *Client) Select(tests []result.TestID) []int {
-	return c.call(request{Op: opSelect, Tests: tests}).Others
+	return c.call(request{Op: "select", Tests: tests}).Others
 }
 
 // Expect is [ledger.Session.Expect].
-func (c *Client) Expect(tests []result.TestID) { c.call(request{Op: opExpect, Tests: tests}) }
+func (c *Client) Expect(tests []result.TestID) { c.call(request{Op: "expect", Tests: tests}) }
 
 // Record is [ledger.Session.Record].
 func (c *Client) Record(report ledger.AttemptReport) ledger.Reply {
-	return c.call(request{Op: opRecord, AttemptReport: report}).Reply
+	return c.call(request{Op: "record", AttemptReport: report}).Reply
 }
 
 // Missed is [ledger.Session.Missed].
 func (c *Client) Missed(id result.TestID, rounds int) ledger.Reply {
-	return c.call(request{Op: opMissed, AttemptReport: ledger.AttemptReport{Test: id, Rounds: rounds}}).Reply
+	return c.call(request{Op: "missed", AttemptReport: ledger.AttemptReport{Test: id, Rounds: rounds}}).Reply
 }
 
 // CountAsPassed is [ledger.Session.CountAsPassed].
 func (c *Client) CountAsPassed(id result.TestID) {
-	c.call(request{Op: opCountAsPassed, AttemptReport: ledger.AttemptReport{Test: id}})
+	c.call(request{Op: "count_as_passed", AttemptReport: ledger.AttemptReport{Test: id}})
 }
 
 // Problem is [ledger.Session.Problem].
-func (c *Client) Problem(problem result.Problem) { c.call(request{Op: opProblem, Problem: problem}) }
+func (c *Client) Problem(problem result.Problem) { c.call(request{Op: "problem", Problem: problem}) }
 
 // Warn is [ledger.Session.Warn].
-func (c *Client) Warn(message string) { c.call(request{Op: opWarn, Warning: message}) }
+func (c *Client) Warn(message string) { c.call(request{Op: "warn", Warning: message}) }
 
 // Close is [ledger.Session.Close]. It also ends the connection.
 func (c *Client) Close(exit int) (passed bool, err error) {
 	defer c.conn.Close()
-	passed = c.call(request{Op: opClose, Exit: exit}).Passed
+	passed = c.call(request{Op: "close", Exit: exit}).Passed
 	return passed, c.err
 }

@@ -60,34 +60,30 @@ func (s *Server) serve(conn net.Conn) {
 	lines.Buffer(nil, maxLine)
 	replies := json.NewEncoder(conn)
 	var session *ledger.Session
-	for lines.Scan() {
+	var err error
+	for err == nil && lines.Scan() {
 		var req request
 		var answer reply
-		err := json.Unmarshal(lines.Bytes(), &req)
-		switch {
+		switch err = json.Unmarshal(lines.Bytes(), &req); {
 		case err != nil:
 		case session == nil:
 			session, answer, err = s.greet(req)
 		default:
 			answer, err = dispatch(session, req)
 		}
-		if err != nil {
-			answer = reply{Error: err.Error()}
-			reportLost(session, err)
-		}
-		if replies.Encode(answer) != nil || err != nil {
+		if err == nil && replies.Encode(answer) != nil {
 			return
 		}
 	}
-	if err := lines.Err(); errors.Is(err, bufio.ErrTooLong) {
-		reportLost(session, err)
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		err = lines.Err()
 	}
-}
-
-// reportLost records that a request was dropped, since it may have held a failure.
-func reportLost(session *ledger.Session, err error) {
-	if session != nil {
+	// A request that was dropped may have held a failure.
+	if err != nil && session != nil {
 		session.Problem(result.Problem{Kind: result.Unknown, Message: "could not read a result from the test process: " + err.Error()})
+	}
+	if err != nil {
+		_ = replies.Encode(reply{Error: err.Error()})
 	}
 }
 
@@ -98,10 +94,10 @@ func (s *Server) greet(req request) (*ledger.Session, reply, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
-	case req.Op == opOpen:
+	case req.Op == "open":
 		s.sessions = append(s.sessions, s.ledger.Open(req.Runner))
 		req.Session = len(s.sessions)
-	case req.Op != opJoin || req.Session < 1 || req.Session > len(s.sessions):
+	case req.Op != "join" || req.Session < 1 || req.Session > len(s.sessions):
 		return nil, reply{}, fmt.Errorf("cannot %s session %d", req.Op, req.Session)
 	}
 	return s.sessions[req.Session-1], reply{Session: req.Session, Settings: s.settings}, nil
@@ -109,23 +105,23 @@ func (s *Server) greet(req request) (*ledger.Session, reply, error) {
 
 func dispatch(session *ledger.Session, req request) (answer reply, err error) {
 	switch req.Op {
-	case opSelect:
+	case "select":
 		answer.Others = session.Select(req.Tests)
-	case opExpect:
+	case "expect":
 		session.Expect(req.Tests)
-	case opBegin:
+	case "begin":
 		session.Begin(req.Test)
-	case opRecord:
+	case "record":
 		answer.Reply = session.Record(req.AttemptReport)
-	case opMissed:
+	case "missed":
 		answer.Reply = session.Missed(req.Test, req.Rounds)
-	case opCountAsPassed:
+	case "count_as_passed":
 		session.CountAsPassed(req.Test)
-	case opProblem:
+	case "problem":
 		session.Problem(req.Problem)
-	case opWarn:
+	case "warn":
 		session.Warn(req.Warning)
-	case opClose:
+	case "close":
 		answer.Passed = session.Close(req.Exit)
 	default:
 		err = fmt.Errorf("unknown operation %q", req.Op)

@@ -1,6 +1,5 @@
-// Package wire connects runners to the ledger. A runner lives inside the
-// user's command, in another process and often in another language, so they
-// talk over a loopback socket: one line of JSON out, one line back.
+// Package wire connects runners to the ledger. A runner lives inside the user's command, in another process and often
+// in another language, so they talk over a loopback socket: one line of JSON out, one line back.
 //
 // The protocol is private. Both ends always come from the same binary.
 package wire
@@ -11,33 +10,18 @@ import (
 	"github.com/org/llm-e2e-action/internal/retry"
 )
 
-// AddressVariable holds "TOKEN@127.0.0.1:PORT" for the user's command. A
-// runner removes it before the tests start, so that a test which starts a
-// test framework itself is left alone.
+// AddressVariable holds "TOKEN@127.0.0.1:PORT" for the user's command. A runner removes it before the tests start, so
+// that a test which starts a test framework itself is left alone.
 const AddressVariable = "LLM_E2E_ADDRESS"
 
-// The operations. A connection starts with opOpen or opJoin; each of the rest
-// is the method of the same name on [ledger.Session].
-const (
-	opOpen          = "open" // a new session of Runner
-	opJoin          = "join" // a worker process of the session numbered Session
-	opSelect        = "select"
-	opExpect        = "expect"
-	opBegin         = "begin"
-	opRecord        = "record"
-	opMissed        = "missed"
-	opCountAsPassed = "count_as_passed"
-	opProblem       = "problem"
-	opWarn          = "warn"
-	opClose         = "close"
-)
-
+// A request names its operation in Op. The first is "open", for a new session of Runner, or "join", for a worker
+// process of the session with that number. Each of the rest is the method of that name on [ledger.Session].
 type request struct {
 	Op      string `json:"op"`
 	Token   string `json:"token,omitempty"`
 	Runner  string `json:"runner,omitempty"`
 	Session int    `json:"session,omitempty"`
-	// The arguments of opRecord. Its Test and Rounds serve other operations too.
+	// The arguments of "record". Its Test and Rounds serve other operations too.
 	ledger.AttemptReport
 	Tests   []result.TestID `json:"tests,omitempty"`
 	Problem result.Problem  `json:"problem,omitzero"`

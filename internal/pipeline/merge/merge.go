@@ -1,5 +1,4 @@
-// Package merge joins the results of shards and of matrix legs into one run,
-// and notices when one is missing.
+// Package merge joins the results of shards and of matrix legs into one run, and notices when one is missing.
 package merge
 
 import (

@@ -33,7 +33,7 @@ func Prepare(dir string) error {
 	if files.Exists(path) {
 		return nil
 	}
-	return files.WriteString(path, "/"+strings.Join([]string{ignore, Result, JUnit, summary}, "\n/")+"\n")
+	return files.WriteBytes(path, []byte("/"+strings.Join([]string{ignore, Result, JUnit, summary}, "\n/")+"\n"))
 }
 
 // Clear keeps an earlier run's reports from standing in for this one, if it is killed.
@@ -50,7 +50,7 @@ func Write(dir string, run result.Run, format junit.Format, markdown string) err
 		Prepare(dir),
 		files.Write(filepath.Join(dir, Result), func(w io.Writer) error { return result.Encode(w, run) }),
 		files.Write(filepath.Join(dir, JUnit), func(w io.Writer) error { return junit.Write(w, run, format) }),
-		files.WriteString(filepath.Join(dir, summary), markdown),
+		files.WriteBytes(filepath.Join(dir, summary), []byte(markdown)),
 	)
 }
 

@@ -7,8 +7,7 @@ import (
 	"strings"
 )
 
-// The flags of go test, from `go help testflag` and `go help build`. Any other
-// flag belongs to the test binary.
+// The flags of go test, from `go help testflag` and `go help build`. Any other flag belongs to the test binary.
 var (
 	switchFlags = strings.Fields(`a artifacts asan benchmem buildvcs c cover failfast fullpath h help json linkshared
 		modcacherw msan n race short trimpath v work x`)
@@ -186,8 +185,7 @@ func (inv invocation) reproduceArgs(packages []string, pattern string) []string 
 	return slices.Concat([]string{"go", "test", "-count=1"}, kept, []string{"-run", pattern}, packages, inv.binaryArgs)
 }
 
-// target is how a process names one package. A package given as a list of
-// files has no import path of its own.
+// target is how a process names one package. A package given as a list of files has no import path of its own.
 func (inv invocation) target(importPath string) []string {
 	if importPath == "command-line-arguments" {
 		return inv.packages

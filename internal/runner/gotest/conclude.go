@@ -114,12 +114,8 @@ func (s *suite) problem(kind result.Kind, message, output string) {
 	s.run.client.Problem(result.Problem{Kind: kind, Suite: s.name, Message: s.run.redactor.String(message), Output: s.run.redactor.String(output)})
 }
 
-func cause(line string) string {
-	if line == "" {
-		return ""
-	}
-	return ": " + line
-}
+// cause appends a line, if there is one, to a message.
+func cause(line string) string { return strings.TrimSuffix(": "+line, ": ") }
 
 // firstBuildError skips the "# package" headings in go's build output.
 func firstBuildError(output string) string {

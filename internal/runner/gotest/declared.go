@@ -27,8 +27,7 @@ func (x *execution) observedAnything() bool {
 }
 
 // facts describes a failure of x. What llmtest declared replaces the entries that it printed for it.
-func (x *execution) facts(entries []classify.Entry) classify.Facts {
-	var facts classify.Facts
+func (x *execution) facts(entries []classify.Entry) (facts classify.Facts) {
 	var place classify.Entry
 	var texts []string
 	var undeclared []classify.Entry

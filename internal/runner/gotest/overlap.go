@@ -1,17 +1,17 @@
 package gotest
 
 import (
+	"cmp"
 	"io"
+	"math"
 	"os"
 	"sync"
 
-	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/rounds"
 )
 
-// A recording is the output of a process that ran beside others. Attempts are
-// recorded in the order of their start. In the order of their end, quick
-// answers would weigh more than slow ones.
+// A recording is the output of a process that ran beside others. Attempts are recorded in the order of their start. In
+// the order of their end, quick answers would weigh more than slow ones.
 type recording struct {
 	process *testProcess
 	file    *os.File
@@ -41,7 +41,8 @@ func (s *suite) overlap(planned []rounds.Round, batches [][]selection) {
 		planned[i].Run = func() {
 			runTogether()
 			for j, r := range recordings[i] {
-				if s.crashed = false; r.replay() && s.crashed {
+				s.crashed = false
+				if r.replay(); s.crashed {
 					s.resume(batches[i][j])
 				}
 			}
@@ -58,21 +59,12 @@ func (r *recording) record() {
 	}
 }
 
-// replay reports whether there was anything to replay.
-func (r *recording) replay() bool {
+func (r *recording) replay() {
 	if r.file == nil {
-		r.process.run.client.Problem(result.Problem{Kind: result.Setup, Message: "could not run go test: " + r.err.Error()})
-		return false
+		r.process.conclude(0, r.err)
+		return
 	}
 	defer os.Remove(r.file.Name())
 	defer r.file.Close()
-	_, err := r.file.Seek(0, io.SeekStart)
-	if err == nil {
-		err = r.process.read(r.file)
-	}
-	if r.err != nil {
-		err = r.err
-	}
-	r.process.conclude(r.status, err)
-	return true
+	r.process.conclude(r.status, cmp.Or(r.err, r.process.read(io.NewSectionReader(r.file, 0, math.MaxInt64))))
 }

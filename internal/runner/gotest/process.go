@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -77,10 +78,8 @@ func (p *testProcess) spawn(read func(stdout io.Reader) error) (status int, err 
 		return 0, err
 	}
 	readErr := read(stdout)
-	if status, err = process.ExitStatus(cmd.Wait()); err == nil {
-		err = readErr
-	}
-	return status, err
+	status, err = process.ExitStatus(cmd.Wait())
+	return status, cmp.Or(err, readErr)
 }
 
 func (p *testProcess) handle(e event, line []byte) {

@@ -1,8 +1,7 @@
 // Package gotest runs `go test` with retries.
 //
-// Suites start behind make and scripts, so the command line is not ours to
-// edit. Instead our own binary stands first on PATH under the name go: it takes
-// over `go test`, and hands every other command to the real go.
+// Suites start behind make and scripts, so the command line is not ours to edit. Instead our own binary stands first on
+// PATH under the name go: it takes over `go test`, and hands every other command to the real go.
 package gotest
 
 import (

@@ -14,9 +14,8 @@ import (
 // A key identifies a test within its package.
 type key struct {
 	name string
-	// repeat counts the earlier top-level tests of this name in the same process.
-	// They come from -cpu lists, a TestMain that calls m.Run twice, or a name
-	// shared with the _test package, and none is a retry of another.
+	// repeat counts the earlier top-level tests of this name in the same process. They come from -cpu lists, a TestMain
+	// that calls m.Run twice, or a name shared with the _test package, and none is a retry of another.
 	repeat int
 }
 

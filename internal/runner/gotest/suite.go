@@ -75,7 +75,7 @@ func (s *suite) observe(x *execution) {
 		s.observeFailure(x, n)
 	case holder && !n.Recorded() && !x.observedAnything():
 	case x.action == "skip":
-		s.record(n, x, ledger.AttemptReport{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: skipReason(x)}})
+		s.record(n, x, ledger.AttemptReport{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: x.entries.Last().Text}})
 	default:
 		n.whole = false
 		if n.Recorded() && !n.Again && !holder && n.AtOnce == 0 {
@@ -83,13 +83,6 @@ func (s *suite) observe(x *execution) {
 		}
 		s.record(n, x, ledger.AttemptReport{Attempt: result.Attempt{Outcome: result.OutcomePassed}})
 	}
-}
-
-func skipReason(x *execution) string {
-	if entries := x.entries.Entries(); len(entries) > 0 {
-		return entries[len(entries)-1].Text
-	}
-	return ""
 }
 
 func (s *suite) observeFailure(x *execution, n *node) {
@@ -124,8 +117,8 @@ func (s *suite) entries(x *execution) []classify.Entry {
 	entries := slices.Clone(x.entries.Entries())
 	if x.parent != nil && slices.ContainsFunc(entries, classify.Entry.StoppedByParent) {
 		for parent := x.parent; parent != nil; parent = parent.parent {
-			if lent := parent.entries.Entries(); len(lent) > 0 {
-				entries = append(entries, lent[len(lent)-1])
+			if last := parent.entries.Last(); last.File != "" {
+				entries = append(entries, last)
 				break
 			}
 		}

@@ -3,10 +3,9 @@ package junitinput
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -16,9 +15,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/sys/files"
 )
 
-// reportFiles are the files that a glob matched at one moment, by absolute path.
-// A glob may match files that are not ours, so none is ever moved or removed:
-// a report is fresh if it differs between two such listings.
+// reportFiles are the files that a glob matched at one moment, by absolute path. A glob may match files that are not
+// ours, so none is ever moved or removed: a report is fresh if it differs between two such listings.
 type reportFiles map[string]os.FileInfo
 
 func findReports(dir string, globs []string) (reportFiles, error) {
@@ -39,9 +37,9 @@ func findReports(dir string, globs []string) (reportFiles, error) {
 }
 
 // untilDistinct is how long to wait so that writing any of the files changes its time.
-func (files reportFiles) untilDistinct() time.Duration {
+func (found reportFiles) untilDistinct() time.Duration {
 	var wait time.Duration
-	for _, info := range files {
+	for _, info := range found {
 		// A kernel's file clock ticks at least every 16 ms, and FAT's every 2 s.
 		tick := 20 * time.Millisecond
 		if info.ModTime().Nanosecond() == 0 {
@@ -52,9 +50,9 @@ func (files reportFiles) untilDistinct() time.Duration {
 	return wait
 }
 
-func (files reportFiles) since(before reportFiles) (fresh, stale reportFiles) {
+func (found reportFiles) since(before reportFiles) (fresh, stale reportFiles) {
 	fresh, stale = reportFiles{}, reportFiles{}
-	for path, info := range files {
+	for path, info := range found {
 		if old, ok := before[path]; ok && os.SameFile(old, info) && old.ModTime().Equal(info.ModTime()) && old.Size() == info.Size() {
 			stale[path] = info
 		} else {
@@ -65,38 +63,34 @@ func (files reportFiles) since(before reportFiles) (fresh, stale reportFiles) {
 }
 
 // names returns the paths in order, relative to dir where they are inside it.
-func (files reportFiles) names(dir string) []string {
-	var names []string
-	for path := range files {
-		names = append(names, strings.TrimPrefix(path, dir+string(filepath.Separator)))
+func (found reportFiles) names(dir string) (names []string) {
+	for _, path := range slices.Sorted(maps.Keys(found)) {
+		names = append(names, files.Relative(dir, path))
 	}
-	slices.Sort(names)
 	return names
 }
 
 // read joins the reports, and gives a problem for each that it cannot read.
-func read(ctx context.Context, dir string, files reportFiles) (joined junit.Report, unread []result.Problem) {
+func read(ctx context.Context, dir string, found reportFiles) (joined junit.Report, unread []result.Problem) {
 	// A run that was stopped keeps what it can read in this time.
 	const grace = time.Second
 	started := time.Now()
-	for _, name := range files.names(dir) {
+	for _, path := range slices.Sorted(maps.Keys(found)) {
 		if ctx.Err() != nil && time.Since(started) > grace {
 			break
 		}
-		report, err := readFile(dir, name)
+		report, err := readFile(path)
 		if err != nil {
-			unread = append(unread, result.Problem{Kind: result.Unknown, Message: fmt.Sprintf("cannot read the report %s: %v", name, err)})
+			message := fmt.Sprintf("cannot read the report %s: %v", files.Relative(dir, path), err)
+			unread = append(unread, result.Problem{Kind: result.Unknown, Message: message})
 		}
 		joined.Cases, joined.Problems = append(joined.Cases, report.Cases...), append(joined.Problems, report.Problems...)
 	}
 	return joined, unread
 }
 
-func readFile(dir, name string) (junit.Report, error) {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
-	}
-	file, err := os.Open(name)
+func readFile(path string) (junit.Report, error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return junit.Report{}, err
 	}

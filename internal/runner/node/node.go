@@ -1,10 +1,8 @@
 // Package node hooks into any vitest or jest that the command starts.
 //
-// The hook is the JavaScript in the folder of that name, which every node
-// process preloads. Neither framework has a public way to run a test again at
-// another's word, so the hook wraps the one function of each that runs a test,
-// as the framework's source is read. Nothing on disk is changed, and a test
-// file that ran without the hook is a problem.
+// The hook is the JavaScript in the folder of that name, which every node process preloads. Neither framework has a
+// public way to run a test again at another's word, so the hook wraps the one function of each that runs a test, as the
+// framework's source is read. Nothing on disk is changed, and a test file that ran without the hook is a problem.
 package node
 
 import (
@@ -36,8 +34,7 @@ func Install(dir string, env process.Env) ([]runner.Hook, error) {
 	return append(hooks, runner.Hook{Variable: "NODE_OPTIONS", Value: `--require "` + preload + `"`, Separator: " "}), nil
 }
 
-// Shim stands in for node, because a script such as
-// `NODE_OPTIONS=--experimental-vm-modules jest` would drop the hook.
+// Shim stands in for node, because a script such as `NODE_OPTIONS=--experimental-vm-modules jest` would drop the hook.
 const Shim runner.Shim = "node"
 
 // Main becomes the real node, with the hook in place.

@@ -1,6 +1,5 @@
-// Package pytest injects a plugin into any pytest that the command starts.
-// The plugin, in llm_e2e_pytest, repeats tests inside pytest's own process, so
-// that a session's fixtures start once.
+// Package pytest injects a plugin into any pytest that the command starts. The plugin, in llm_e2e_pytest, repeats tests
+// inside pytest's own process, so that a session's fixtures start once.
 package pytest
 
 import (
@@ -22,8 +21,7 @@ var plugin embed.FS
 
 // Install writes the plugin below dir.
 //
-// It is named twice, since a command may well replace one of the variables, as
-// "PYTHONPATH=src pytest" does.
+// It is named twice, since a command may well replace one of the variables, as "PYTHONPATH=src pytest" does.
 func Install(dir string, _ process.Env) ([]runner.Hook, error) {
 	root := filepath.Join(dir, "python")
 	home := filepath.Join(root, "llm-e2e-plugin")

@@ -14,8 +14,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
-// Write replaces the file at path with what write produces. Until that is
-// complete and on disk, the old content stays.
+// Write replaces the file at path with what write produces. Until that is complete and on disk, the old content stays.
 func Write(path string, write func(io.Writer) error) error {
 	temporary := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()+".tmp")
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -33,10 +32,10 @@ func Write(path string, write func(io.Writer) error) error {
 	return nil
 }
 
-// WriteString is [Write] for content that is at hand.
-func WriteString(path, content string) error {
+// WriteBytes is [Write] for content that is at hand.
+func WriteBytes(path string, content []byte) error {
 	return Write(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, content)
+		_, err := w.Write(content)
 		return err
 	})
 }

@@ -1,6 +1,5 @@
-// Package lazy compiles regular expressions on first use. The binary starts
-// again for each go, node and check, and llmtest is part of every test binary
-// that imports it, so work at start-up is paid many times over.
+// Package lazy compiles regular expressions on first use. The binary starts again for each go, node and check, and
+// llmtest is part of every test binary that imports it, so work at start-up is paid many times over.
 package lazy
 
 import (

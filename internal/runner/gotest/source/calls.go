@@ -41,7 +41,7 @@ func findTestValues(files []*ast.File) testValues {
 		}
 	}
 	for _, file := range files {
-		ast.Inspect(file, func(node ast.Node) bool {
+		for node := range ast.Preorder(file) {
 			switch node := node.(type) {
 			case *ast.Field:
 				declare(node.Names, node.Type)
@@ -54,8 +54,7 @@ func findTestValues(files []*ast.File) testValues {
 					}
 				}
 			}
-			return true
-		})
+		}
 	}
 	return values
 }
@@ -65,14 +64,7 @@ func isTestType(typ ast.Expr) bool {
 		typ = pointer.X
 	}
 	named, ok := typ.(*ast.SelectorExpr)
-	if !ok {
-		return false
-	}
-	switch named.Sel.Name {
-	case "T", "B", "F", "TB", "TestingT":
-		return true
-	}
-	return false
+	return ok && slices.Contains([]string{"T", "B", "F", "TB", "TestingT"}, named.Sel.Name)
 }
 
 // holds reports whether expr is a test: t, h.t or a suite's s.T().
@@ -85,34 +77,24 @@ func (v testValues) holds(expr ast.Expr) bool {
 
 // passedIn reports whether any of the expressions passes a test to a function.
 func (v testValues) passedIn(exprs []ast.Expr) bool {
-	passed := false
 	for _, expr := range exprs {
-		ast.Inspect(expr, func(node ast.Node) bool {
-			if inner, ok := node.(*ast.CallExpr); ok && slices.ContainsFunc(inner.Args, v.holds) {
-				passed = true
+		for call := range nodesOf[*ast.CallExpr](expr) {
+			if slices.ContainsFunc(call.Args, v.holds) {
+				return true
 			}
-			return !passed
-		})
+		}
 	}
-	return passed
+	return false
 }
 
-func findCalls(positions *token.FileSet, file *ast.File, values testValues) []call {
-	var calls []call
-	ast.Inspect(file, func(node ast.Node) bool {
-		expr, ok := node.(*ast.CallExpr)
-		if !ok {
-			return true
-		}
+func findCalls(positions *token.FileSet, file *ast.File, values testValues) (calls []call) {
+	for expr := range nodesOf[*ast.CallExpr](file) {
 		method, ok := expr.Fun.(*ast.SelectorExpr)
-		if !ok || len(expr.Args) == 0 || !values.holds(method.X) {
-			return true
+		if level, prints := levels[calleeName(expr.Fun)]; ok && prints && len(expr.Args) > 0 && values.holds(method.X) {
+			literals := strings.Split(strings.TrimRight(printed(expr), "\n"), anyText)
+			calls = append(calls, call{level, positions.Position(expr.Lparen).Line, literals, values.passedIn(expr.Args)})
 		}
-		if level, ok := levels[method.Sel.Name]; ok {
-			calls = append(calls, call{level, positions.Position(expr.Lparen).Line, literals(expr), values.passedIn(expr.Args)})
-		}
-		return true
-	})
+	}
 	return calls
 }
 
@@ -120,10 +102,6 @@ func findCalls(positions *token.FileSet, file *ast.File, values testValues) []ca
 const anyText = "\x00"
 
 var verb = regexp.MustCompile(`%[-+# \d.*\[\]]*[a-zA-Z%]`)
-
-func literals(expr *ast.CallExpr) []string {
-	return strings.Split(strings.TrimRight(printed(expr), "\n"), anyText)
-}
 
 // printed is what a call in the manner of Printf or Println prints.
 func printed(expr *ast.CallExpr) string {

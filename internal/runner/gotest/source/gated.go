@@ -2,10 +2,9 @@ package source
 
 import "go/ast"
 
-// Gated reports whether a top-level test may stop early because a subtest
-// failed: it, or a function of its package that it uses, reads the result of
-// Run or calls Failed before clean-up. Methods are matched by name alone, so
-// the answer errs towards true.
+// Gated reports whether a top-level test may stop early because a subtest failed: it, or a function of its package that
+// it uses, reads the result of Run or calls Failed before clean-up. Methods are matched by name alone, so the answer
+// errs towards true.
 func (p *Package) Gated(topLevelTest string) bool {
 	search := gateSearch{Package: p, seen: map[string]bool{}, discarded: map[ast.Expr]bool{}}
 	search.follow(topLevelTest)
@@ -55,8 +54,7 @@ func (s *gateSearch) visit(node ast.Node) bool {
 	return !s.found
 }
 
-// runsSubtest tells t.Run(name, f) and a suite's s.Run(name, f) from the likes
-// of agent.Run(ctx, prompt).
+// runsSubtest tells t.Run(name, f) and a suite's s.Run(name, f) from the likes of agent.Run(ctx, prompt).
 func (s *gateSearch) runsSubtest(run *ast.CallExpr) bool {
 	method, ok := run.Fun.(*ast.SelectorExpr)
 	if !ok || len(run.Args) != 2 {

@@ -1,6 +1,5 @@
-// Package source reads a Go package's files to recover what go test does not
-// print: whether an entry was a log line or a failure, and whether a test stops
-// early when one of its subtests fails.
+// Package source reads a Go package's files to recover what go test does not print: whether an entry was a log line or
+// a failure, and whether a test stops early when one of its subtests fails.
 //
 // It parses without type checking, so it needs neither the package's
 // dependencies nor its build tags, and answers "unknown" when in doubt.
@@ -10,13 +9,13 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"iter"
 	"os"
 	"path/filepath"
 	"strings"
 )
 
-// A Package is what the files of one directory say about their tests. It is
-// safe for concurrent use.
+// A Package is what the files of one directory say about their tests. It is safe for concurrent use.
 type Package struct {
 	dir string
 	// calls are by the file's base name.
@@ -27,8 +26,7 @@ type Package struct {
 	values    testValues
 }
 
-// Load reads the Go files in dir. Nothing is known about a file that cannot be
-// read or parsed.
+// Load reads the Go files in dir. Nothing is known about a file that cannot be read or parsed.
 func Load(dir string) *Package {
 	p := &Package{dir: dir, calls: map[string][]call{}, functions: map[string][]*ast.FuncDecl{}}
 	entries, _ := os.ReadDir(dir)
@@ -53,6 +51,17 @@ func Load(dir string) *Package {
 		}
 	}
 	return p
+}
+
+// nodesOf yields the nodes of type N below root.
+func nodesOf[N ast.Node](root ast.Node) iter.Seq[N] {
+	return func(yield func(N) bool) {
+		for node := range ast.Preorder(root) {
+			if found, ok := node.(N); ok && !yield(found) {
+				return
+			}
+		}
+	}
 }
 
 // calleeName is the bare name of the function or method that a call names.

@@ -6,14 +6,14 @@ import (
 	"go/parser"
 	"go/token"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Tests names the top-level tests, fuzz targets and runnable examples in the
-// given files of dir. Unlike `go test -list`, it builds nothing and does not
-// run TestMain, which may start a model server.
+// Tests names the top-level tests, fuzz targets and runnable examples in the given files of dir. Unlike `go test
+// -list`, it builds nothing and does not run TestMain, which may start a model server.
 func Tests(dir string, files []string) []string {
 	var names []string
 	for _, name := range files {
@@ -38,18 +38,9 @@ func Tests(dir string, files []string) []string {
 func isTest(fn *ast.FuncDecl) bool {
 	name := fn.Name.Name
 	if name == "TestMain" {
-		return takesT(fn)
+		// A test may have this name too, if it takes a T.
+		return slices.ContainsFunc(slices.Collect(nodesOf[*ast.Ident](fn.Type.Params)), func(id *ast.Ident) bool { return id.Name == "T" })
 	}
 	next, _ := utf8.DecodeRuneInString(name[min(len("Test"), len(name)):])
 	return (strings.HasPrefix(name, "Test") || strings.HasPrefix(name, "Fuzz")) && !unicode.IsLower(next)
-}
-
-// takesT tells a test that happens to be named TestMain from the real one.
-func takesT(fn *ast.FuncDecl) (found bool) {
-	ast.Inspect(fn.Type.Params, func(n ast.Node) bool {
-		ident, ok := n.(*ast.Ident)
-		found = found || ok && ident.Name == "T"
-		return true
-	})
-	return found
 }
