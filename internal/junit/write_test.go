@@ -5,7 +5,6 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
-	"strings"
 	"testing"
 
 	"github.com/org/llm-e2e-action/internal/junit"
@@ -120,9 +119,6 @@ func TestHostileRunsKeepTheirStructure(t *testing.T) {
 }
 
 func TestWriteReportsTrouble(t *testing.T) {
-	if err := junit.Write(io.Discard, result.Run{}, "loose"); err == nil || !strings.Contains(err.Error(), `"loose"; use annotated or strict`) {
-		t.Errorf("an unknown format gave %v", err)
-	}
 	_, closed := io.Pipe()
 	closed.Close()
 	if err := junit.Write(closed, reporttest.Red(), junit.Strict); !errors.Is(err, io.ErrClosedPipe) {

@@ -10,21 +10,16 @@ import (
 	"github.com/org/llm-e2e-action/internal/sys/delay"
 )
 
-const listedFields = "ImportPath,Dir,GoFiles,TestGoFiles,XTestGoFiles,TestImports,XTestImports"
+const listedFields = "ImportPath,Dir,GoFiles,TestGoFiles,XTestGoFiles"
 
 // A listedPackage is what `go list` says of a package.
 type listedPackage struct {
 	ImportPath, Dir                    string
 	GoFiles, TestGoFiles, XTestGoFiles []string
-	TestImports, XTestImports          []string
 }
 
 func (p listedPackage) has(file string) bool {
 	return slices.Contains(p.TestGoFiles, file) || slices.Contains(p.XTestGoFiles, file) || slices.Contains(p.GoFiles, file)
-}
-
-func (p listedPackage) imports(importPath string) bool {
-	return slices.Contains(p.TestImports, importPath) || slices.Contains(p.XTestImports, importPath)
 }
 
 // A listing holds the packages that the user's command names. It is empty if go could not tell.
@@ -43,7 +38,7 @@ func (r *run) askGo(args ...string) ([]byte, error) {
 }
 
 func (r *run) list() listing {
-	args := slices.Concat([]string{"list", "-e", "-json=" + listedFields},
+	args := slices.Concat([]string{"list", "-e", "-find", "-json=" + listedFields},
 		r.invocation.words(func(name string) bool { return slices.Contains(listFlags, name) }), r.invocation.packages)
 	output, err := r.askGo(args...)
 	if err != nil {

@@ -177,5 +177,5 @@ func (s *suite) reproduce(n *node) []string {
 // isSuiteMethod recognises the subtests that testify's suite.Run makes.
 func (s *suite) isSuiteMethod(n *node) bool {
 	return n.parent != nil && strings.HasPrefix(n.name[len(n.parent.name):], "/Test") &&
-		s.run.listing.byPath[s.name].imports("github.com/stretchr/testify/suite")
+		s.source().Imports("github.com/stretchr/testify/suite")
 }

@@ -59,9 +59,8 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 	fresh, stale := after.since(before)
 	report, unread := read(ctx, c.Dir, fresh)
 	suite.record(report.Cases)
-	if stopped := ctx.Err() != nil; stopped {
-		// Whoever stopped the run has recorded why, and that explains what is missing.
-		return false, nil
+	if ctx.Err() != nil {
+		return false, nil //nolint:nilerr // Whoever stopped the run has recorded why, and that explains what is missing.
 	}
 	if len(report.Cases) == 0 && len(unread) == 0 {
 		unread = append(unread, c.nothingReported(suite.Round(), status, fresh, stale))

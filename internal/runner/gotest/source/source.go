@@ -12,6 +12,7 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -24,6 +25,7 @@ type Package struct {
 	// receivers can give one name several bodies.
 	functions map[string][]*ast.FuncDecl
 	values    testValues
+	imports   []*ast.ImportSpec
 }
 
 // Load reads the Go files in dir. Nothing is known about a file that cannot be read or parsed.
@@ -43,6 +45,7 @@ func Load(dir string) *Package {
 	}
 	p.values = findTestValues(files)
 	for _, file := range files {
+		p.imports = append(p.imports, file.Imports...)
 		p.calls[filepath.Base(positions.File(file.Pos()).Name())] = findCalls(positions, file, p.values)
 		for _, declaration := range file.Decls {
 			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
@@ -51,6 +54,11 @@ func Load(dir string) *Package {
 		}
 	}
 	return p
+}
+
+// Imports reports whether any of the files imports the package.
+func (p *Package) Imports(importPath string) bool {
+	return slices.ContainsFunc(p.imports, func(spec *ast.ImportSpec) bool { return constant(spec.Path) == importPath })
 }
 
 // nodesOf yields the nodes of type N below root.
