@@ -3,13 +3,11 @@
 package redact
 
 import (
-	"cmp"
-	"encoding/base64"
 	"net/url"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
@@ -29,31 +27,17 @@ var (
 	// Local model servers want a key but ignore it, so suites set words like these.
 	placeholder = regexp.MustCompile(`(?i)^(?:ollama|unused|not[-_ ]?(?:needed|required|used)|placeholder|lm-studio|enabled|disabled|default|\d{1,7})$`)
 	urlPassword = regexp.MustCompile(`://[^/\s:@]*:([^/\s@]+)@`)
+	// Examples and service containers use these as passwords.
+	stockPassword = regexp.MustCompile(`(?i)^(?:password|secret|example|changeme|testing|postgres)$`)
 )
-
-// keyShapes are the providers' key formats. Searching for the literal prefix
-// first keeps the scan quick on hundreds of megabytes of output.
-var keyShapes = []*regexp.Regexp{
-	regexp.MustCompile(`sk-(?:[A-Za-z0-9]{20,}|(?:proj|ant|or|svcacct|admin|lf)-[\w-]{16,})[\w-]*`),
-	regexp.MustCompile(`AIza[\w-]{30,}`),
-	regexp.MustCompile(`gh[pousr]_[A-Za-z0-9]{20,}[\w.-]*`),
-	regexp.MustCompile(`github_pat_\w{20,}`),
-	regexp.MustCompile(`hf_[A-Za-z0-9]{30,}`),
-	regexp.MustCompile(`gsk_[A-Za-z0-9]{30,}`),
-	regexp.MustCompile(`xai-[A-Za-z0-9]{30,}`),
-	regexp.MustCompile(`pplx-[A-Za-z0-9]{30,}`),
-	regexp.MustCompile(`nvapi-[\w-]{30,}`),
-	regexp.MustCompile(`r8_[A-Za-z0-9]{30,}`),
-	regexp.MustCompile(`AKIA[A-Z0-9]{16}`),
-	regexp.MustCompile(`ASIA[A-Z0-9]{16}`),
-	regexp.MustCompile(`eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}`),
-}
 
 // A Redactor knows a set of secrets. The zero value knows the key shapes alone.
 type Redactor struct {
-	// secrets are sorted longest first, so that none is left half masked by another.
-	secrets []string
+	secrets *index
+	hints   hints
 }
+
+var noSecrets = sync.OnceValue(func() Redactor { return New(nil) })
 
 // New collects the values of environ's variables with names like KEY, TOKEN,
 // SECRET or PASSWORD, passwords in its URLs, and the given tokens.
@@ -64,16 +48,30 @@ func New(environ []string, tokens ...string) Redactor {
 		if secretName.MatchString(name) && !harmlessName.MatchString(name) {
 			values = append(values, value)
 		}
-		if match := urlPassword.FindStringSubmatch(value); match != nil {
-			values = append(values, match[0][len("://"):])
-		}
+		values = append(values, urlPasswords(value)...)
 	}
 	var secrets []string
 	for _, value := range values {
 		secrets = append(secrets, spellings(strings.TrimSpace(value))...)
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	return Redactor{slices.Compact(secrets)}
+	slices.Sort(secrets)
+	secrets = slices.Compact(secrets)
+	return Redactor{newIndex(secrets), newHints(secrets)}
+}
+
+// urlPasswords returns each password in value's URLs, both with its user and alone. A test database often has a word
+// such as "postgres" for a password, and that is masked only with its user, or it would vanish from the tests' names.
+func urlPasswords(value string) (secrets []string) {
+	for _, match := range urlPassword.FindAllStringSubmatch(value, -1) {
+		secrets = append(secrets, match[0][len("://"):])
+		password := match[1]
+		inRestOfURL := strings.Contains(strings.ReplaceAll(value, ":"+password+"@", ""), password)
+		if !inRestOfURL && !stockPassword.MatchString(password) {
+			decoded, _ := url.PathUnescape(password)
+			secrets = append(secrets, password, decoded)
+		}
+	}
+	return secrets
 }
 
 // Assignments returns what a shell command gives to variables and flags, in the form
@@ -91,64 +89,76 @@ func Assignments(command string) (environ []string) {
 	return environ
 }
 
-// spellings lists the forms in which a test is likely to print value.
-func spellings(value string) []string {
-	if len(value) < shortestSecret || placeholder.MatchString(value) {
-		return nil
-	}
-	quoted := strconv.Quote(value)
-	forms := []string{value, quoted[1 : len(quoted)-1], url.QueryEscape(value), base64.RawStdEncoding.EncodeToString([]byte(value))}
-	for line := range strings.Lines(value) {
-		if line = strings.TrimSpace(line); len(line) >= shortestSecret {
-			forms = append(forms, line)
-		}
-	}
-	return forms
-}
-
 // String masks every secret in s. Frameworks shorten values before we see
 // them, so it also masks the start or end of a secret beside an ellipsis.
 func (r Redactor) String(s string) string {
-	for _, secret := range r.secrets {
-		s = strings.ReplaceAll(s, secret, Mask)
+	if len(s) < shortestSecret {
+		return s
 	}
-	for _, ellipsis := range []string{text.Ellipsis, "..."} {
-		if len(r.secrets) > 0 && strings.Contains(s, ellipsis) {
-			s = r.maskFragments(s, ellipsis)
+	if r.secrets == nil {
+		r = noSecrets()
+	}
+	// No encoder escapes the characters of a key shape, so those are looked for only once.
+	found := slices.Concat(r.plain(s), r.escapedLines(s), shapedLikeKeys(s))
+	if len(found) == 0 {
+		return s
+	}
+	slices.SortFunc(found, func(a, b span) int { return a.start - b.start })
+	var masked strings.Builder
+	done := 0
+	for _, secret := range found {
+		// Secrets that overlap share a mask.
+		if secret.start >= done {
+			masked.WriteString(s[done:secret.start])
+			masked.WriteString(Mask)
+		}
+		done = max(done, secret.end)
+	}
+	masked.WriteString(s[done:])
+	return masked.String()
+}
+
+// plain returns the places of the secrets that s holds as they are.
+func (r Redactor) plain(s string) []span {
+	return slices.Concat(r.secrets.whole(s), r.secrets.fragments(s), basicCredentials(s))
+}
+
+// escapedLines returns the places of escaped secrets. Unescaping is slow, so it is kept to the lines that may have one.
+func (r Redactor) escapedLines(s string) (found []span) {
+	if !strings.ContainsAny(s, `\%&`) || !r.hints.in(s) {
+		return nil
+	}
+	offset := 0
+	for line := range strings.Lines(s) {
+		if r.hints.in(line) {
+			for _, secret := range r.escaped(line, deepestEscaping) {
+				found = append(found, span{offset + secret.start, offset + secret.end})
+			}
+		}
+		offset += len(line)
+	}
+	return found
+}
+
+// escaped returns the places of secrets under one to depth layers of escaping.
+func (r Redactor) escaped(s string, depth int) (found []span) {
+	if depth == 0 {
+		return nil
+	}
+	for _, e := range escapings {
+		if plain, changed := e.undo(s, &r.secrets.alphabet); changed {
+			if inner := append(r.plain(plain), r.escaped(plain, depth-1)...); len(inner) > 0 {
+				e.locate(inner, s, &r.secrets.alphabet)
+				found = append(found, inner...)
+			}
 		}
 	}
-	for _, shape := range keyShapes {
-		if prefix, _ := shape.LiteralPrefix(); strings.Contains(s, prefix) {
-			s = shape.ReplaceAllString(s, Mask)
-		}
-	}
-	return s
+	return found
 }
 
 // Texts masks every secret in the texts below pointer, as [result.EachText] finds them.
 func (r Redactor) Texts(pointer any) {
 	result.EachText(pointer, func(s string, _ result.Form) string { return r.String(s) })
-}
-
-func (r Redactor) maskFragments(s, ellipsis string) string {
-	parts := strings.Split(s, ellipsis)
-	for _, secret := range r.secrets {
-		for i := 1; i < len(parts); i++ {
-			for n := min(len(secret), len(parts[i-1])); n >= shortestSecret; n-- {
-				if before, found := strings.CutSuffix(parts[i-1], secret[:n]); found {
-					parts[i-1] = before + Mask
-					break
-				}
-			}
-			for n := min(len(secret), len(parts[i])); n >= shortestSecret; n-- {
-				if after, found := strings.CutPrefix(parts[i], secret[len(secret)-n:]); found {
-					parts[i] = Mask + after
-					break
-				}
-			}
-		}
-	}
-	return strings.Join(parts, ellipsis)
 }
 
 var cutWord = lazy.Compile(`[^\s"…]*…[^\s"…]*`)
