@@ -30,6 +30,9 @@ func (g *Gate) Decide(policy retry.Policy, id result.TestID, test retry.Progress
 	if why := g.regression(usual, now); why != "" {
 		return retry.Decision{Status: result.Failed, Allowed: plain.Allowed, Stopped: why}
 	}
+	if decision, stop := stopAtErrors(policy, test, plain); stop {
+		return decision
+	}
 	fewest, most := g.sampleRange(plain.Allowed)
 	evidence := testEvidence(usual, now)
 	unclear := plain.Status.Red() || now.Failures > 0 && evidence > testCleared || len(test.Attempts) < fewest
@@ -55,6 +58,27 @@ func (g *Gate) Decide(policy retry.Policy, id result.TestID, test retry.Progress
 		sample.Cost, sample.WaitSeconds = 1, retry.Backoff(test.Attempts).Seconds()
 	}
 	return sample
+}
+
+// stopAtErrors keeps samples from hiding the system errors that retry-on lists. The evidence leaves those out, so a
+// test that mostly errors would be judged on its few other attempts.
+func stopAtErrors(policy retry.Policy, test retry.Progress, plain retry.Decision) (_ retry.Decision, stop bool) {
+	errored := func(a result.Attempt) bool { return a.Outcome == result.OutcomeErrored }
+	if plain.Again || !slices.ContainsFunc(test.Attempts, errored) {
+		return plain, false
+	}
+	if plain.Status.Red() {
+		return plain, true
+	}
+	stopped := retry.Decision{Status: result.Errored, Allowed: plain.Allowed}
+	if policy.Decide(withoutSamples(test)).Status.Red() {
+		stopped.Stopped = "it failed its retries, and samples that meet a system error cannot clear it"
+		return stopped, true
+	}
+	// Among samples, an error gets as many attempts in a row as it would have had at the start.
+	latest := test.Attempts[max(len(test.Attempts)-plain.Allowed, 0):]
+	stopped.Stopped = "its samples kept ending in a system error"
+	return stopped, !slices.ContainsFunc(latest, func(a result.Attempt) bool { return !errored(a) })
 }
 
 func (g *Gate) setShare(id result.TestID, share float64) {

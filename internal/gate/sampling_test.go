@@ -37,25 +37,29 @@ func TestSampling(t *testing.T) {
 		attempts string
 		want     string
 	}{
-		"a pass is enough":          {fail, usual, retry.Progress{}, "P", "passed"},
-		"retries come first":        {fail, usual, retry.Progress{}, "F", "failed retry"},
-		"bad luck is sampled":       {fail, usual, retry.Progress{}, "FFF", "failed sample"},
-		"and cleared":               {fail, usual, retry.Progress{}, "FFFppppp", "flaky"},
-		"a steady test regresses":   {gate.Gate{Mode: gate.Fail, Baseline: steady}, usual, retry.Progress{}, "FFF", "failed"},
-		"warn takes no sample":      {gate.Gate{Mode: gate.Warn, Baseline: wobbly}, usual, retry.Progress{}, "FFF", "failed"},
-		"no history":                {gate.Gate{Mode: gate.Fail}, usual, retry.Progress{}, "FFF", "failed"},
-		"costly":                    {gate.Gate{Mode: gate.Fail, Baseline: wobbly, Costly: true}, usual, retry.Progress{}, "FFF", "failed"},
-		"thorough samples a pass":   {gate.Gate{Mode: gate.Thorough, Baseline: wobbly}, usual, retry.Progress{}, "P", "passed sample"},
-		"opted out":                 {fail, usual, retry.Progress{Options: retry.TestOptions{Attempts: 1}}, "F", "failed"},
-		"adaptive has more retries": {gate.Gate{Mode: gate.Warn, Baseline: wobbly}, usual, adaptive, "FFF", "failed retry"},
-		"off is off":                {gate.Gate{Mode: gate.Off, Baseline: wobbly}, usual, adaptive, "FFF", "failed"},
-		"errors are not sampled":    {fail, withServer, retry.Progress{}, "EEE", "errored"},
-		"nor a kind not retried":    {fail, policy(result.Server), retry.Progress{}, "F", "failed"},
-		"nor a skip":                {fail, usual, retry.Progress{}, "FS", "failed"},
-		"red may use the budget":    {fail, budget, retry.Progress{Spent: 3}, "FFF", "failed sample"},
-		"but no more":               {fail, budget, retry.Progress{Spent: 4}, "FFF", "failed"},
-		"green may use half":        {fail, budget, retry.Progress{Spent: 1}, "FP", "flaky sample"},
-		"and no more":               {fail, budget, retry.Progress{Spent: 2}, "FP", "flaky"},
+		"a pass is enough":           {fail, usual, retry.Progress{}, "P", "passed"},
+		"retries come first":         {fail, usual, retry.Progress{}, "F", "failed retry"},
+		"bad luck is sampled":        {fail, usual, retry.Progress{}, "FFF", "failed sample"},
+		"and cleared":                {fail, usual, retry.Progress{}, "FFFppppp", "flaky"},
+		"a steady test regresses":    {gate.Gate{Mode: gate.Fail, Baseline: steady}, usual, retry.Progress{}, "FFF", "failed"},
+		"warn takes no sample":       {gate.Gate{Mode: gate.Warn, Baseline: wobbly}, usual, retry.Progress{}, "FFF", "failed"},
+		"no history":                 {gate.Gate{Mode: gate.Fail}, usual, retry.Progress{}, "FFF", "failed"},
+		"costly":                     {gate.Gate{Mode: gate.Fail, Baseline: wobbly, Costly: true}, usual, retry.Progress{}, "FFF", "failed"},
+		"thorough samples a pass":    {gate.Gate{Mode: gate.Thorough, Baseline: wobbly}, usual, retry.Progress{}, "P", "passed sample"},
+		"opted out":                  {fail, usual, retry.Progress{Options: retry.TestOptions{Attempts: 1}}, "F", "failed"},
+		"adaptive has more retries":  {gate.Gate{Mode: gate.Warn, Baseline: wobbly}, usual, adaptive, "FFF", "failed retry"},
+		"off is off":                 {gate.Gate{Mode: gate.Off, Baseline: wobbly}, usual, adaptive, "FFF", "failed"},
+		"errors are not sampled":     {fail, withServer, retry.Progress{}, "EEE", "errored"},
+		"nor errors, then a failure": {fail, withServer, retry.Progress{}, "EEF", "failed"},
+		"an error ends the clearing": {fail, withServer, retry.Progress{}, "FFFpe", "errored"},
+		"a pass may meet an error":   {fail, withServer, retry.Progress{}, "FPee", "flaky sample"},
+		"but not only errors":        {fail, withServer, retry.Progress{}, "FPeee", "errored"},
+		"nor a kind not retried":     {fail, policy(result.Server), retry.Progress{}, "F", "failed"},
+		"nor a skip":                 {fail, usual, retry.Progress{}, "FS", "failed"},
+		"red may use the budget":     {fail, budget, retry.Progress{Spent: 3}, "FFF", "failed sample"},
+		"but no more":                {fail, budget, retry.Progress{Spent: 4}, "FFF", "failed"},
+		"green may use half":         {fail, budget, retry.Progress{Spent: 1}, "FP", "flaky sample"},
+		"and no more":                {fail, budget, retry.Progress{Spent: 2}, "FP", "flaky"},
 	} {
 		c.test.Attempts = testutil.Attempts(c.attempts)
 		decision := c.gate.Decide(c.policy, id, c.test)
@@ -101,7 +105,7 @@ func TestGreenIsDeservedWithTheGateOn(t *testing.T) {
 			t.Fatalf("%s is green without its %d passes", script, p.MinPasses)
 		case strings.Contains(upper, "X"), strings.Contains(upper, "E") && len(p.On) == 1:
 			t.Fatalf("%s is green with a system error that is not retried", script)
-		case strings.HasSuffix(retries, "E"):
+		case strings.Contains(upper, "E") && strings.Count(retries, "P") < p.MinPasses:
 			t.Fatalf("%s sampled a system error into a pass", script)
 		case run.Tests[0].Status.Red():
 			t.Fatalf("%s was green while it ran, and has regressed afterwards", script)
