@@ -22,6 +22,9 @@ Validates the text of FILE, or of standard input.
 
 A text passes when it:
 %s
+A text or a line may hold up to %d MiB, and all lines together %d MiB. There may
+be %d lines, and a schema file may hold %d MiB.
+
 Exit codes: 0 passed, 1 a text failed, 2 bad usage or input, 3 a check gave no verdict.
 `
 
@@ -34,12 +37,12 @@ type checkRequest struct {
 func check(ctx context.Context, p Process, args []string) int {
 	request, err := parseCheckFlags(args)
 	if errors.Is(err, flag.ErrHelp) {
-		fmt.Fprintf(p.Stdout, checkUsage, validate.Usage())
+		fmt.Fprintf(p.Stdout, checkUsage, validate.Usage(), maxCheckText, maxCheckJSONL, maxCheckLines, validate.MaxSchemaSize)
 		return exitPassed
 	}
 	var samples []checkSample
 	if err == nil {
-		samples, err = request.read(ctx, p.Stdin)
+		samples, err = request.read(p.Stdin)
 	}
 	if err != nil {
 		// Programs parse standard output, so an annotation must stay out of it.

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/org/llm-e2e-action/internal/sys/limit"
 	"github.com/org/llm-e2e-action/internal/text"
 	"github.com/org/llm-e2e-action/internal/validate"
 )
@@ -23,42 +23,47 @@ type checkSample struct {
 	answer validate.Answer
 }
 
+// The limits on the input. One text is held to the same limit with and without --jsonl.
+const (
+	maxCheckText  limit.MiB = 16
+	maxCheckJSONL limit.MiB = 256
+	maxCheckLines           = 1_000_000
+)
+
 // read takes in all of the input first, so that a bad line is found before any judge is paid.
-func (r checkRequest) read(ctx context.Context, stdin io.Reader) ([]checkSample, error) {
-	data, err := r.readBytes(ctx, stdin)
-	if err != nil {
-		return nil, err
+func (r checkRequest) read(input io.Reader) ([]checkSample, error) {
+	if r.file != "" {
+		file, err := os.Open(r.file)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+		input = file
 	}
-	input, err := decodeCheckInput(data)
-	samples := []checkSample{{answer: validate.Answer{Text: input}}}
-	if err == nil && r.jsonl {
-		samples, err = parseCheckLines(input)
-	}
+	samples, err := r.parse(input)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", cmp.Or(r.file, "standard input"), err)
 	}
 	return samples, nil
 }
 
-// readBytes gives up on an interrupt, which would not end a read from a terminal or a pipe.
-func (r checkRequest) readBytes(ctx context.Context, stdin io.Reader) ([]byte, error) {
-	var data []byte
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		if r.file == "" {
-			data, err = io.ReadAll(stdin)
-		} else {
-			data, err = os.ReadFile(r.file)
-		}
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return data, err
-	case <-ctx.Done():
-		return nil, errors.New("interrupted while waiting for input")
+func (r checkRequest) parse(input io.Reader) ([]checkSample, error) {
+	most := maxCheckText
+	if r.jsonl {
+		most = maxCheckJSONL
 	}
+	data, err := most.Read(input)
+	if err != nil {
+		return nil, err
+	}
+	content, err := decodeCheckInput(data)
+	switch {
+	case err != nil:
+		return nil, err
+	case r.jsonl:
+		return parseCheckLines(content)
+	}
+	return []checkSample{{answer: validate.Answer{Text: content}}}, nil
 }
 
 // decodeCheckInput gives UTF-8 in which every line ends with an LF.
@@ -79,6 +84,9 @@ func decodeCheckInput(data []byte) (string, error) {
 }
 
 func parseCheckLines(input string) ([]checkSample, error) {
+	if strings.Count(strings.TrimSpace(input), "\n") >= maxCheckLines {
+		return nil, fmt.Errorf("it has more lines than the limit of %d; split it", maxCheckLines)
+	}
 	var samples []checkSample
 	number := 0
 	for line := range strings.Lines(input) {
@@ -103,6 +111,9 @@ func parseCheckLines(input string) ([]checkSample, error) {
 }
 
 func parseCheckLine(line string) (checkSample, error) {
+	if err := maxCheckText.Check(int64(len(line))); err != nil {
+		return checkSample{}, err
+	}
 	var fields struct {
 		ID        json.RawMessage
 		Text      *string

@@ -14,8 +14,9 @@ import (
 type checkPrinter func(id json.RawMessage, findings []validate.Finding) error
 
 func (p Process) checkTextPrinter() checkPrinter {
+	secrets := redact.New(p.Env)
 	return func(_ json.RawMessage, findings []validate.Finding) error {
-		out := console.NewStream(p.Stdout, redact.New(p.Env))
+		out := console.NewStream(p.Stdout, secrets)
 		for _, f := range findings {
 			switch {
 			case f.Passed:

@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	"time"
 
 	"github.com/org/llm-e2e-action/internal/github/actions"
 	"github.com/org/llm-e2e-action/internal/options"
@@ -22,6 +23,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/node"
 	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/delay"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -70,14 +72,14 @@ func Main(p Process) int {
 	case "report":
 		return withFlags(ctx, p, "llm-e2e report [flags] FILE|GLOB...", true, args, report)
 	case "dashboard":
-		return writeDashboard(ctx, p, args)
+		return untilSignal(ctx, p, args, writeDashboard)
 	case "action":
 		return action(ctx, p)
 	case "version", "-version", "--version":
 		fmt.Fprintln(p.Stdout, "llm-e2e", versionText())
 		return exitPassed
 	case "check":
-		return check(ctx, p, args)
+		return untilSignal(ctx, p, args, check)
 	case "help", "-h", "-help", "--help":
 		fmt.Fprint(p.Stdout, usage)
 		return exitPassed
@@ -142,6 +144,18 @@ func interruptible() (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
+// untilSignal runs a command that has nothing to save. After a signal it gets a moment to end what it has started, and
+// is then left behind, since neither a read from a pipe nor a schema's validation can be interrupted.
+func untilSignal(ctx context.Context, p Process, args []string, command func(context.Context, Process, []string) int) int {
+	var status int
+	if !delay.Finish(ctx, time.Second/2, func() { status = command(ctx, p, args) }) {
+		// Standard error may be the pipe that the command is stuck on.
+		delay.Finish(ctx, time.Second/2, func() { fmt.Fprintln(p.Stderr, "llm-e2e: interrupted") })
+		return exitErrored
+	}
+	return status
+}
+
 func withFlags(ctx context.Context, p Process, synopsis string, interspersed bool, args []string, command func(context.Context, Process, options.Options) int) int {
 	o, err := options.FromFlags(args, interspersed, p.Env.Get)
 	switch {
@@ -182,9 +196,10 @@ func (p Process) badUsage(err error) int {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		faults = joined.Unwrap()
 	}
-	log := console.NewStream(p.Stderr, redact.New(p.Env))
+	secrets := redact.New(p.Env)
+	log := console.NewStream(p.Stderr, secrets)
 	for _, fault := range faults {
-		message := text.OneLine(fault.Error())
+		message := secrets.String(text.OneLine(fault.Error()))
 		fmt.Fprintln(log, "llm-e2e:", message)
 		actions.New(p.Stdout, p.Env.Get).Annotate(actions.Annotation{Level: "error", Title: "llm-e2e", Message: message})
 	}

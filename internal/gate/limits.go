@@ -10,11 +10,12 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// RequireTests keeps a run that checked nothing from passing.
+// RequireTests keeps a run that checked nothing from passing. A shard may have been given no test, or only
+// skipped ones; the merge then decides for its leg.
 func RequireTests(run *result.Run) {
 	totals := result.Count(run.Tests)
-	emptyShard := run.Shard.Plan != "" && totals.Tests == 0
-	if totals.Executed() > 0 || len(run.Problems) > 0 || emptyShard {
+	leftToMerge := run.Shard.Plan != "" && run.Shard.Count > 1
+	if totals.Executed() > 0 || len(run.Problems) > 0 || leftToMerge {
 		return
 	}
 	message := "no test was executed. Check the command's build tags and filters, and that it keeps its environment. A framework other than go test, pytest, vitest and jest needs junit-input."
@@ -36,6 +37,9 @@ func WarnOfSkippedSuites(run *result.Run) {
 	skipped := slices.DeleteFunc(slices.Sorted(maps.Keys(executed)), func(suite string) bool { return executed[suite] })
 	if len(skipped) > 0 && len(skipped) < len(executed) && run.Shard.Count == 0 {
 		run.Warnings = append(run.Warnings, text.Clip("Every test was skipped in "+strings.Join(skipped, ", "), 500))
+	}
+	if len(skipped) > 0 && len(skipped) == len(executed) && run.Shard.Count > 1 {
+		run.Warnings = append(run.Warnings, "Every test of this shard was skipped. Only the merged results show whether any test ran.")
 	}
 }
 

@@ -7,6 +7,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,6 +85,9 @@ func Parse(data []byte) (History, error) {
 	if len(bytes.TrimSpace(data)) == 0 {
 		return History{Version: Version, Legs: map[string]*Leg{}}, nil
 	}
+	if err := checkSize(data); err != nil {
+		return History{}, err
+	}
 	var h History
 	if err = json.Unmarshal(data, &h); err != nil {
 		// A newer format need not fit our types, and must still be refused by name.
@@ -106,9 +110,13 @@ func Parse(data []byte) (History, error) {
 }
 
 func (h History) validate() error {
+	cells := 0
 	for name, leg := range h.Legs {
 		if leg == nil {
 			return fmt.Errorf("it is damaged: leg %q is null", name)
+		}
+		if cells += len(leg.Tests) * len(leg.Runs); cells > maxCells {
+			return fmt.Errorf("its tests times its runs are more than the limit of %d", maxCells)
 		}
 		for i, run := range leg.Runs {
 			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens))
@@ -123,8 +131,9 @@ func (h History) validate() error {
 	return nil
 }
 
-// Bytes is the inverse of [Parse].
+// Bytes is the inverse of [Parse]. It refuses a history that has outgrown the limits, which could not be read again.
 func (h History) Bytes() ([]byte, error) {
 	data, err := json.Marshal(h)
-	return append(data, '\n'), err
+	data = append(data, '\n')
+	return data, cmp.Or(err, checkSize(data), h.validate())
 }

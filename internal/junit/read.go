@@ -90,21 +90,35 @@ func Parse(r io.Reader) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	var report Report
+	var report reportBuilder
 	for _, root := range document.children {
 		report.addSuite(root, "", root.name == "testsuites" && root.attr("name") == runSuite)
 	}
-	return report, nil
+	if err := report.extent.check(); err != nil {
+		return Report{}, err
+	}
+	return report.Report, nil
+}
+
+// A reportBuilder stops reading cases once they are past the limits.
+type reportBuilder struct {
+	Report
+	extent extent
 }
 
 // addSuite reads a suite and those inside it, and reports whether any of them shows a failure.
-func (r *Report) addSuite(suite *node, outer string, ours bool) (broke bool) {
+func (r *reportBuilder) addSuite(suite *node, outer string, ours bool) (broke bool) {
 	name := cmp.Or(strings.TrimSpace(suite.attr("name")), outer)
 	var cases []Case
 	var add func(parent *node)
 	add = func(parent *node) {
 		for _, element := range parent.all("testcase") {
-			cases = append(cases, readCase(element, name, ours))
+			if r.extent.check() != nil {
+				return
+			}
+			c := readCase(element, name, ours)
+			r.extent.add(c.Suite, len(c.Attempts))
+			cases = append(cases, c)
 			add(element)
 		}
 		for _, inner := range parent.all("testsuite", "testsuites") {
@@ -119,6 +133,7 @@ func (r *Report) addSuite(suite *node, outer string, ours bool) (broke bool) {
 	broke = broke || slices.ContainsFunc(cases, Case.broke)
 
 	for _, element := range suite.all("error", "failure") {
+		r.extent.add(name, 1)
 		attempt := failedAttempt(element).classified()
 		if attempt.Kind == result.Assertion {
 			attempt.Kind = result.Setup

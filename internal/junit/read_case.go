@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
@@ -59,9 +60,11 @@ func readCase(element *node, suite string, ours bool) Case {
 func finalAttempt(element *node) Attempt {
 	if failures := element.all("failure", "error"); len(failures) > 0 {
 		attempt := failedAttempt(failures...)
+		texts := []string{attempt.Output}
 		for _, stream := range element.all("system-out", "system-err") {
-			attempt.Output = strings.TrimSpace(attempt.Output + "\n" + stream.text())
+			texts = append(texts, stream.text())
 		}
+		attempt.Output = joinTexts(texts)
 		attempt.File, attempt.Line = element.attr("file"), count(element.attr("line"))
 		return attempt
 	}
@@ -101,10 +104,23 @@ func failedAttempt(elements ...*node) Attempt {
 
 func brokenAttempt(reports ...classify.Report) Attempt {
 	attempt := Attempt{result.Attempt{Outcome: result.OutcomeFailed}, classify.Facts{Reported: reports}}
+	var texts []string
 	for _, report := range reports {
-		attempt.Output = strings.TrimSpace(attempt.Output + "\n" + report.Text())
+		texts = append(texts, report.Text())
 	}
+	attempt.Output = joinTexts(texts)
 	return attempt
+}
+
+// joinTexts starts each text that is not blank on a line of its own.
+func joinTexts(texts []string) string {
+	var kept []string
+	for _, s := range texts {
+		if s = strings.TrimRightFunc(s, unicode.IsSpace); s != "" {
+			kept = append(kept, s)
+		}
+	}
+	return strings.TrimSpace(strings.Join(kept, "\n"))
 }
 
 func statusOf(attempts []Attempt) result.Status {

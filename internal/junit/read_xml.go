@@ -11,14 +11,8 @@ import (
 
 	"golang.org/x/text/encoding/htmlindex"
 
+	"github.com/org/llm-e2e-action/internal/sys/limit"
 	"github.com/org/llm-e2e-action/internal/text"
-)
-
-// The limits on one report. Past any of them it is refused.
-const (
-	maxBytes    = 128 << 20
-	maxDepth    = 100
-	maxElements = 2_000_000
 )
 
 // XML forbids the escape character, yet many tools write their colour codes.
@@ -31,6 +25,8 @@ type node struct {
 	attrs    []xml.Attr
 	content  []byte
 	children []*node
+	// decoded is content as text. Up to a hundred attempts may share it.
+	decoded string
 }
 
 var (
@@ -47,7 +43,12 @@ func (n *node) attr(name string) string {
 	return ""
 }
 
-func (n *node) text() string { return strings.ReplaceAll(string(n.content), escapeStandIn, "\x1b") }
+func (n *node) text() string {
+	if n.content != nil {
+		n.decoded, n.content = strings.ReplaceAll(string(n.content), escapeStandIn, "\x1b"), nil
+	}
+	return n.decoded
+}
 
 // all returns the children that have one of the names.
 func (n *node) all(names ...string) []*node {
@@ -78,7 +79,7 @@ func parse(r io.Reader) (*node, error) {
 	}
 	document := &node{}
 	open := []*node{document}
-	for elements := 0; ; {
+	for elements, attributes := 0, 0; ; {
 		token, err := decoder.Token()
 		if err != nil {
 			return document, explain(err, document, len(open) > 1)
@@ -88,13 +89,15 @@ func parse(r io.Reader) (*node, error) {
 		switch token := token.(type) {
 		case xml.StartElement:
 			name := token.Name.Local
-			switch elements++; {
+			switch elements, attributes = elements+1, attributes+len(token.Attr); {
 			case parent == document && name != "testsuites" && name != "testsuite":
 				return nil, fmt.Errorf("line %d: not a JUnit report: the root element is <%.60s>, not <testsuites> or <testsuite>", line, name)
 			case len(open) > maxDepth:
 				return nil, fmt.Errorf("line %d: elements are nested deeper than the limit of %d", line, maxDepth)
 			case elements > maxElements:
 				return nil, fmt.Errorf("line %d: the report has more elements than the limit of %d; split it", line, maxElements)
+			case attributes > maxAttributes:
+				return nil, fmt.Errorf("line %d: the report has more attributes than the limit of %d; split it", line, maxAttributes)
 			case slices.Contains(containers, name), slices.Contains(textHolders, name):
 				child := &node{name: name, attrs: token.Attr}
 				parent.children = append(parent.children, child)
@@ -132,12 +135,11 @@ func explain(err error, document *node, unclosed bool) error {
 }
 
 func newDecoder(r io.Reader) (*xml.Decoder, error) {
-	data, err := io.ReadAll(io.LimitReader(r, maxBytes+1))
-	if err != nil {
+	data, err := maxSize.Read(r)
+	if errors.Is(err, limit.ErrTooLarge) {
+		return nil, fmt.Errorf("%w; split it, or leave the tests' output out of it", err)
+	} else if err != nil {
 		return nil, err
-	}
-	if len(data) > maxBytes {
-		return nil, fmt.Errorf("the report is larger than the limit of %d MiB; split it, or leave the tests' output out of it", maxBytes>>20)
 	}
 	// XML opens with an ASCII character, so a zero byte beside it shows UTF-16 even without a byte order mark.
 	switch zero := bytes.IndexByte(data[:min(len(data), 2)], 0); {
@@ -148,6 +150,9 @@ func newDecoder(r io.Reader) (*xml.Decoder, error) {
 	}
 	saved := data
 	if data, err = text.Decode(saved); err != nil {
+		return nil, err
+	}
+	if err := checkTags(data); err != nil {
 		return nil, err
 	}
 	converted := !bytes.Equal(data, saved)

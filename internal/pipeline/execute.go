@@ -18,7 +18,6 @@ import (
 	"github.com/org/llm-e2e-action/internal/pipeline/detect"
 	"github.com/org/llm-e2e-action/internal/pipeline/merge"
 	"github.com/org/llm-e2e-action/internal/report/console"
-	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/junitinput"
 	"github.com/org/llm-e2e-action/internal/runner/process"
@@ -65,7 +64,6 @@ func (p *Pipeline) newExecution() (x *execution, err error) {
 
 func (x *execution) collect(ctx context.Context) []merge.Part {
 	o := x.options
-	outputdir.Clear(o.OutputDir)
 	config := ledger.Config{
 		Policy: o.Policy, Patterns: o.Patterns, Redactor: x.redactor, Workspace: x.workspace, Log: x.log,
 		Gate: gate.Gate{Mode: o.Gate, Baseline: x.history.before.Baseline(x.leg), Costly: len(o.JUnitInput) > 0},

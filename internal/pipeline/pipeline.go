@@ -5,6 +5,7 @@ package pipeline
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"strings"
@@ -64,7 +65,9 @@ func (p *Pipeline) Run(ctx context.Context) (result.Status, error) {
 	var from source = &savedResults{Pipeline: p}
 	var err error
 	if len(p.options.Results) == 0 {
-		from, err = p.newExecution()
+		if from, err = p.newExecution(); err == nil {
+			err = outputdir.Clear(p.options.OutputDir)
+		}
 	}
 	if err == nil {
 		err = outputdir.Prepare(p.options.OutputDir)
@@ -80,7 +83,7 @@ func (p *Pipeline) Run(ctx context.Context) (result.Status, error) {
 		p.addToHistory(ctx, parts[i].Run)
 	}
 	run := from.join(parts)
-	// Each shard may be empty, but not all of them.
+	// There may have been no part at all.
 	gate.RequireTests(&run)
 	gate.LimitRetryRate(&run, p.options.MaxRetryRate)
 	run.Warnings = append(run.Warnings, p.history.warnings...)
@@ -106,8 +109,14 @@ type savedResults struct {
 	unread []error
 }
 
-func (s *savedResults) collect(context.Context) (parts []merge.Part) {
-	parts, s.unread = merge.Read(s.options.Results, s.leg)
+func (s *savedResults) collect(ctx context.Context) []merge.Part {
+	var parts []merge.Part
+	var unread []error
+	if !delay.Finish(ctx, time.Second, func() { parts, unread = merge.Read(s.options.Results, s.leg, s.options.OutputDir) }) {
+		s.unread = []error{errors.New("the run was cancelled while it read the results")}
+		return nil
+	}
+	s.unread = unread
 	for i := range parts {
 		s.redactor.Texts(&parts[i].Run)
 		result.EachText(&parts[i].Tests, result.WholeAnswerLimits.Cut)
@@ -117,6 +126,8 @@ func (s *savedResults) collect(context.Context) (parts []merge.Part) {
 
 func (s *savedResults) join(parts []merge.Part) result.Run {
 	run := merge.Runs(parts, s.options.MinLegs, s.options.Gate)
+	// The merge names parts after their files.
+	s.redactor.Texts(&run.Merged)
 	for _, err := range s.unread {
 		run.Problems = append(run.Problems, result.Problem{Kind: result.NotRun, Message: s.line(err.Error())})
 	}

@@ -8,10 +8,18 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/org/llm-e2e-action/internal/sys/limit"
 )
 
 // Version is the format of result.json that this release writes.
 const Version = 1
+
+// MaxSize is the limit on a result.json.
+const MaxSize limit.MiB = 256
+
+// A file of MaxSize, indented as [Encode] writes it, has about three million entries.
+var maxContent = limit.JSON{Objects: 4_000_000, Entries: 4_000_000, Width: 500_000}
 
 type document struct {
 	Version int    `json:"version"`
@@ -57,6 +65,9 @@ func indented(value any, prefix string) ([]byte, error) {
 // Decode reads a result.json. The file may come from a fork, so whatever could
 // make a red run look green is an error; its strings stay untrusted.
 func Decode(data []byte) (Run, error) {
+	if err := maxContent.Check(data); err != nil {
+		return Run{}, err
+	}
 	var header struct{ Version int }
 	if err := json.Unmarshal(data, &header); err != nil {
 		return Run{}, withLine(err, data)
@@ -75,6 +86,11 @@ func Decode(data []byte) (Run, error) {
 		if err := test.validate(); err != nil {
 			return Run{}, fmt.Errorf("test %q %w", test.Name, err)
 		}
+	}
+	// A merge repeats the leg's name for each entry.
+	entries := len(doc.Tests) + len(doc.Problems) + len(doc.ClosedGates) + len(doc.Warnings)
+	if err := MaxSize.Check(int64(len(doc.Leg)) * int64(entries)); err != nil {
+		return Run{}, fmt.Errorf("with its leg's name on each test, %w", err)
 	}
 	if shard := doc.Shard; shard.Count != 0 && (shard.Index < 1 || shard.Index > shard.Count || shard.Count > MaxShards) {
 		return Run{}, fmt.Errorf("there is no shard %s", shard)

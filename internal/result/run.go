@@ -27,6 +27,17 @@ type Run struct {
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// Warnings change no verdict.
 	Warnings []string `json:"warnings,omitempty"`
+	// Merged is set in a run that was put together from saved results.
+	Merged *Merged `json:"merged,omitempty"`
+}
+
+// Merged says what went into a run, so that a later merge counts none of it twice.
+type Merged struct {
+	// Parts are the ids of the results, and Legs the names of their legs.
+	Parts []string `json:"parts,omitempty" text:"whole"`
+	Legs  []string `json:"legs,omitempty" text:"whole"`
+	// InPlace is true if the run was written over one of its parts, and so is the only record of it.
+	InPlace bool `json:"in_place,omitempty"`
 }
 
 // A Problem is something that broke and belongs to no test, such as a build

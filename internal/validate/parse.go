@@ -5,12 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/sys/limit"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
@@ -148,12 +148,15 @@ func parseToolCall(argument string) (Check, error) {
 	return ToolCallTo(argument, ""), nil
 }
 
+// MaxSchemaSize is the limit on a schema that is read from a file.
+const MaxSchemaSize limit.MiB = 4
+
 func readSchema(argument string) (string, error) {
 	schema := strings.TrimSpace(argument)
 	if path, ok := strings.CutPrefix(schema, "@"); ok {
-		data, err := os.ReadFile(path)
+		data, err := MaxSchemaSize.ReadFile(path)
 		if err != nil {
-			return "", err
+			return "", fmt.Errorf("the schema file: %w", err)
 		}
 		schema = strings.TrimFunc(string(data), isInvisible)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-github/v60/github"
 
 	"github.com/org/llm-e2e-action/internal/github/githubapi"
+	"github.com/org/llm-e2e-action/internal/history"
 )
 
 const (
@@ -43,6 +44,9 @@ func (b Branch) read(ctx context.Context) (snapshot, error) {
 	}
 	if file.GetType() != "file" || file.GetSHA() == "" {
 		return seen, fmt.Errorf("%s is not a file", branchFile)
+	}
+	if err := history.MaxSize.Check(int64(file.GetSize())); err != nil {
+		return seen, err
 	}
 	seen.blob = file.GetSHA()
 	if seen.data, err = b.content(ctx, seen.commit, &file); err == nil && len(seen.data) != file.GetSize() {

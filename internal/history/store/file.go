@@ -12,6 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/sys/files"
 )
 
@@ -31,7 +32,7 @@ type File string
 func (f File) String() string { return string(f) }
 
 // Load implements [Store].
-func (f File) Load(context.Context) ([]byte, error) { return os.ReadFile(string(f)) }
+func (f File) Load(context.Context) ([]byte, error) { return history.MaxSize.ReadFile(string(f)) }
 
 // Update implements [Store]. The system frees the lock if its holder is killed.
 func (f File) Update(ctx context.Context, change func(old []byte) ([]byte, error)) error {

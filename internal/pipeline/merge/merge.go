@@ -17,17 +17,23 @@ import (
 type Part struct {
 	result.Run
 	Source string
+	// named is true if the user gave the file by name, and replaced if the merged report will overwrite it.
+	named, replaced bool
+	// earlier marks the report that an earlier merge left in the output folder. Unless it alone was asked for, it is
+	// stale: its failures stand, but it cannot stand in for a leg.
+	earlier, stale bool
 }
 
 // Runs merges parts. Parts with the same leg and different shards make one leg, which the gate judges as a whole.
 // Nothing in one part clears a failure in another, and fewer legs than minLegs are a problem.
 func Runs(parts []Part, minLegs int, mode gate.Mode) result.Run {
 	legs := byLeg(parts)
-	var merged result.Run
-	if found := countLegs(legs); found < minLegs {
+	merged := origin(parts)
+	merged.Merged.Legs = distinctLegs(legs)
+	if found := merged.Merged.Legs; len(found) < minLegs {
 		merged.Problems = append(merged.Problems, result.Problem{Kind: result.NotRun, Message: fmt.Sprintf(
 			"%s missing: min-legs is %d, and the results hold %q. A job may have died before it saved its result.",
-			text.Count(minLegs-found, "leg"), minLegs, slices.Sorted(maps.Keys(legs)))})
+			text.Count(minLegs-len(found), "leg"), minLegs, found)})
 	}
 	names := result.Names{}
 	for _, name := range slices.Sorted(maps.Keys(legs)) {
@@ -42,7 +48,11 @@ func Runs(parts []Part, minLegs int, mode gate.Mode) result.Run {
 		}
 		pooled := gate.Pool(shards, mode)
 		add(&merged, pooled, label, names)
-		for _, gap := range gaps(legs[name]) {
+		missing := gaps(legs[name])
+		if len(missing) == 0 {
+			add(&merged, judgeSkips(shards), label, names)
+		}
+		for _, gap := range missing {
 			merged.Problems = append(merged.Problems, result.Problem{Kind: result.NotRun, Message: prefixed(label, gap)})
 		}
 		merged.Baseline = addBaseline(merged.Baseline, pooled.Baseline)
@@ -51,45 +61,40 @@ func Runs(parts []Part, minLegs int, mode gate.Mode) result.Run {
 	return merged
 }
 
-// byLeg tells whole runs that share a leg's name apart by where they came from.
-func byLeg(parts []Part) map[string][]Part {
-	wholeRuns := map[string]int{}
+// origin returns a run without tests that says what it is merged from.
+func origin(parts []Part) result.Run {
+	run := result.Run{Merged: &result.Merged{}}
 	for _, part := range parts {
-		if part.Shard.Count == 0 {
-			wholeRuns[part.Leg]++
+		inner := cmp.Or(part.Merged, &result.Merged{Parts: []string{part.ID}})
+		run.Merged.Parts = append(run.Merged.Parts, inner.Parts...)
+		run.Merged.InPlace = run.Merged.InPlace || part.replaced && (!part.earlier || inner.InPlace)
+		if part.stale {
+			run.Warnings = append(run.Warnings, fmt.Sprintf("%s is the earlier report in output-dir, so it does not count "+
+				"towards min-legs. Give the report an output-dir of its own.", part.Source))
 		}
 	}
-	legs := map[string][]Part{}
-	for _, part := range parts {
-		name := part.Leg
-		if part.Shard.Count == 0 && (wholeRuns[name] > 1 || name == "") {
-			name = strings.TrimSpace(name + " " + part.Source)
-		}
-		legs[name] = append(legs[name], part)
+	if len(parts) == 1 && parts[0].replaced && !parts[0].earlier {
+		// A run that is reported on in its own folder is still that run.
+		run.ID = parts[0].ID
 	}
-	for _, shards := range legs {
-		slices.SortStableFunc(shards, func(a, b Part) int { return a.Shard.Index - b.Shard.Index })
-	}
-	return legs
+	return run
 }
 
-// countLegs also counts the legs inside a result that was itself merged.
-func countLegs(legs map[string][]Part) int {
-	found := map[string]bool{}
-	for name, parts := range legs {
-		inner := false
-		for _, part := range parts {
-			for _, test := range part.Tests {
-				if test.Leg != "" {
-					found[test.Leg], inner = true, true
-				}
-			}
-		}
-		if !inner {
-			found[name] = true
-		}
+// judgeSkips returns a run without tests that holds what no shard can tell alone: whether their leg executed a test,
+// and which of its suites were skipped whole.
+func judgeSkips(shards []result.Run) (leg result.Run) {
+	if shards[0].Shard.Count == 0 {
+		return leg
 	}
-	return len(found)
+	for _, shard := range shards {
+		leg.Tests = append(leg.Tests, shard.Tests...)
+	}
+	if !slices.ContainsFunc(shards, func(shard result.Run) bool { return len(shard.Problems) > 0 }) {
+		gate.RequireTests(&leg)
+	}
+	gate.WarnOfSkippedSuites(&leg)
+	leg.Tests = nil
+	return leg
 }
 
 func add(merged *result.Run, part result.Run, leg string, names result.Names) {
@@ -126,38 +131,6 @@ func prefixed(where, message string) string {
 		return message
 	}
 	return where + ": " + message
-}
-
-// gaps says why the parts of one leg may not have run each of its tests once.
-func gaps(parts []Part) (gaps []string) {
-	counts, plans, seen := map[int]bool{}, map[string]bool{}, map[int]int{}
-	for _, part := range parts {
-		counts[part.Shard.Count] = true
-		seen[part.Shard.Index]++
-		if part.Shard.Plan != "" {
-			plans[part.Shard.Plan] = true
-		}
-	}
-	count := parts[0].Shard.Count
-	if len(counts) > 1 {
-		return []string{fmt.Sprintf("the results disagree on the number of shards: %v", slices.Sorted(maps.Keys(counts)))}
-	}
-	// Unnamed legs arrive as several sets of the same shards, and each set must be whole.
-	sets := slices.Max(slices.Collect(maps.Values(seen)))
-	var missing []string
-	for index := 1; index <= count; index++ {
-		if seen[index] < sets {
-			missing = append(missing, result.Shard{Index: index, Count: count}.String())
-		}
-	}
-	if len(missing) > 0 {
-		gaps = append(gaps, fmt.Sprintf("%s missing (%s): the job may have died before it saved its result. Shards of one leg need the same comment-key.",
-			text.Count(len(missing), "shard"), strings.Join(missing, ", ")))
-	}
-	if len(plans) > 1 {
-		gaps = append(gaps, "the shards split the suite differently, so some tests may not have run. They need the same tests, with names that do not change between runs, and the same history.")
-	}
-	return gaps
 }
 
 // addBaseline sums up the histories of several legs.

@@ -30,6 +30,9 @@ func TestWhatIsMissingIsAProblem(t *testing.T) {
 		{"a,b", 2, ""},
 		{"a 2/2,a 1/2,b", 2, ""},
 		{"a 1/2,a 2/2", 2, "1 leg missing"},
+		{"a,a", 2, "1 leg missing"},
+		{"a 1/2,a 2/2,a", 2, "1 leg missing"},
+		{"a 1/2,a 2/2,a 2/2", 0, "2 results of shard 2/2"},
 		{"a 1/3,a 3/3", 0, "1 shard missing (2/3)"},
 		{"a 1/2,a 2/2,b 1/2", 0, "b: 1 shard missing (2/2)"},
 		{"a 1/2,a 2/3", 0, "disagree on the number of shards"},
@@ -74,14 +77,14 @@ func TestReadTakesEachRunOnceAndGoesOnAfterABadFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	const saved = `{"version": 1, "verdict": "passed", "id": "same", "tests": []}`
 	for name, content := range map[string]string{
-		"a/result.json": saved, "a/junit.xml": "repeats it", "b/result.json": "\ufeff" + saved, "c/result.json": "{",
+		"a/result.json": saved, "a/summary.md": "repeats it", "b/result.json": "\ufeff" + saved, "c/result.json": "{",
 		"d/other.xml": `<testsuite><testcase name="t"/></testsuite>`,
 	} {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(content), 0o666)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	parts, faults := Read([]string{"*/*", "absent/*.json"}, "leg")
+	parts, faults := Read([]string{"*/*", "absent/*.json"}, "leg", "out")
 	if len(parts) != 2 || parts[0].Source != "a" || parts[1].Leg != "leg" || len(faults) != 2 {
 		t.Errorf("got %+v and %v", parts, faults)
 	}

@@ -2,110 +2,143 @@ package merge
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io"
-	"os"
+	"hash"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/sys/files"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// maxResultBytes bounds a file that may have come from a fork.
-const maxResultBytes = 256 << 20
-
-// Read returns the results in the files that patterns match. JUnit reports, which
-// name no leg, get the one given. A fault keeps no other file from being read.
-func Read(patterns []string, leg string) (parts []Part, faults []error) {
-	paths, unmatched := find(patterns)
-	parts, unreadable := readParts(paths, leg)
-	return parts, append(unmatched, unreadable...)
-}
-
-func find(patterns []string) (paths []string, faults []error) {
-	for _, pattern := range patterns {
-		matches, err := []string{pattern}, error(nil)
-		if inside := filepath.Join(pattern, outputdir.Result); files.Exists(inside) {
-			matches = []string{inside}
-		} else if !files.Exists(pattern) {
-			matches, err = files.Glob(".", pattern)
-		}
-		switch {
-		case err != nil:
-			faults = append(faults, fmt.Errorf("%q: %w", pattern, err))
-		case len(matches) == 0:
-			faults = append(faults, fmt.Errorf("no file matches %q; did the jobs that test save their results?", pattern))
-		}
-		for _, match := range matches {
-			paths = append(paths, filepath.Clean(match))
+// Read returns the results in the files that patterns match: a part for each result.json, and one, of the given leg,
+// for all JUnit files together. A fault keeps no other file from being read. A wildcard does not match the report that
+// an earlier merge left in outputDir.
+func Read(patterns []string, leg, outputDir string) (parts []Part, faults []error) {
+	r := reader{outputDir: resolved(outputDir), byFolder: map[string]result.Run{}, names: result.Names{}}
+	r.junit, r.contents = Part{Source: "JUnit", Run: result.Run{Leg: leg}}, sha256.New()
+	r.earlier = sync.OnceValue(func() *result.Run { return earlierReport(outputDir) })
+	found, faults := find(patterns, r.isEarlierOutput)
+	// Whether a file repeats the result.json beside it can be told only once that has been read.
+	for _, mayRepeat := range []bool{false, true} {
+		for _, f := range found {
+			if outputdir.MayRepeat(f.name()) != mayRepeat {
+				continue
+			}
+			if err := r.read(f); err != nil {
+				faults = append(faults, fmt.Errorf("could not read %s: %w", filepath.ToSlash(f.path), err))
+			}
 		}
 	}
-	slices.Sort(paths)
-	paths = slices.Compact(paths)
-	// A wide glob finds the whole of an output-dir, whose other files repeat its result.json.
-	return slices.DeleteFunc(slices.Clone(paths), func(file string) bool {
-		_, besideResult := slices.BinarySearch(paths, filepath.Join(filepath.Dir(file), outputdir.Result))
-		return besideResult && outputdir.Repeats(filepath.Base(file))
-	}), faults
-}
-
-// readParts gives a part for each result.json, and one, of the given leg, for all JUnit files together.
-func readParts(paths []string, leg string) (parts []Part, faults []error) {
-	fromJUnit, names, contents := Part{Source: "JUnit"}, result.Names{}, sha256.New()
-	for _, file := range paths {
-		data, err := readLimited(file)
-		var run result.Run
-		switch decoded, _ := text.Decode(data); {
-		case err != nil:
-		case bytes.HasPrefix(bytes.TrimSpace(decoded), []byte("{")):
-			run, err = result.Decode(decoded)
-			run.ID = cmp.Or(run.ID, fmt.Sprintf("%x", sha256.Sum256(append([]byte(file), data...))))
-			if err == nil && !slices.ContainsFunc(parts, func(part Part) bool { return part.ID == run.ID }) {
-				parts = append(parts, Part{Run: run, Source: sourceName(file)})
-			}
-		default:
-			if run.Tests, err = junit.Read(bytes.NewReader(data)); err == nil {
-				contents.Write(data)
-				fromJUnit.ID, fromJUnit.Leg = fmt.Sprintf("%x", contents.Sum(nil)[:16]), leg
-			}
-			for _, test := range run.Tests {
-				test.Name = names.Claim(test.Suite, test.Name)
-				fromJUnit.Tests, fromJUnit.Seconds = append(fromJUnit.Tests, test), fromJUnit.Seconds+test.Seconds()
-			}
-		}
-		if err != nil {
-			faults = append(faults, fmt.Errorf("could not read %s: %w", filepath.ToSlash(file), err))
-		}
+	if r.junit.ID != "" {
+		r.parts = append(r.parts, r.junit)
 	}
-	if fromJUnit.ID != "" {
-		parts = append(parts, fromJUnit)
+	parts = withoutRepeatedMerges(r.parts)
+	for i := range parts {
+		parts[i].stale = parts[i].earlier && (len(parts) > 1 || !parts[i].named)
 	}
 	return parts, faults
 }
 
-func readLimited(path string) ([]byte, error) {
-	file, err := os.Open(path)
+type reader struct {
+	outputDir string
+	earlier   func() *result.Run
+	parts     []Part
+	// byFolder holds each result.json that was read, under its resolved folder.
+	byFolder map[string]result.Run
+	// junit gathers the JUnit files. Its id is a digest of their contents, and names keeps their tests apart.
+	junit    Part
+	contents hash.Hash
+	names    result.Names
+}
+
+// earlierReport returns the result in dir if a merge wrote it. Such a result has no id, unlike that of a run.
+func earlierReport(dir string) *result.Run {
+	data, err := result.MaxSize.ReadFile(filepath.Join(dir, outputdir.Result))
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || info.Size() > maxResultBytes {
-		return nil, errors.Join(err, fmt.Errorf("it is over the limit of %d MiB", maxResultBytes>>20))
+	run, err := result.Decode(data)
+	if err != nil || run.ID != "" {
+		return nil
 	}
-	return io.ReadAll(io.LimitReader(file, maxResultBytes))
+	return &run
+}
+
+func (r *reader) isEarlierOutput(f file) bool {
+	switch {
+	case f.dir != r.outputDir:
+		return false
+	case f.name() != outputdir.Result && f.name() != outputdir.JUnit:
+		return outputdir.MayRepeat(f.name())
+	case r.earlier() == nil, r.earlier().Merged != nil && r.earlier().Merged.InPlace:
+		return false
+	case f.name() == outputdir.JUnit:
+		data, err := result.MaxSize.ReadFile(f.path)
+		return err == nil && isJUnitOf(data, *r.earlier())
+	}
+	return true
+}
+
+func (r *reader) read(f file) error {
+	// A wide glob finds the whole of an output-dir.
+	beside, inOutput := r.byFolder[f.dir]
+	if inOutput && f.name() != outputdir.JUnit && outputdir.MayRepeat(f.name()) {
+		return nil
+	}
+	data, err := result.MaxSize.ReadFile(f.path)
+	if err != nil || inOutput && f.name() == outputdir.JUnit && isJUnitOf(data, beside) {
+		return err
+	}
+	if decoded, _ := text.Decode(data); bytes.HasPrefix(bytes.TrimSpace(decoded), []byte("{")) {
+		return r.addResult(f, decoded)
+	}
+	return r.addJUnit(f, data)
+}
+
+func (r *reader) addResult(f file, data []byte) error {
+	run, err := result.Decode(data)
+	if err != nil {
+		return err
+	}
+	part := Part{Run: run, Source: sourceName(f.path), named: f.named}
+	if f.name() == outputdir.Result {
+		r.byFolder[f.dir] = run
+		part.replaced = f.dir == r.outputDir
+		part.earlier = part.replaced && run.ID == ""
+	}
+	if part.ID == "" {
+		part.ID = fmt.Sprintf("%x", sha256.Sum256(append([]byte(f.path), data...)))
+	}
+	if !slices.ContainsFunc(r.parts, func(other Part) bool { return sameRun(other.Run, part.Run) }) {
+		r.parts = append(r.parts, part)
+	}
+	return nil
+}
+
+func (r *reader) addJUnit(f file, data []byte) error {
+	tests, err := junit.Read(bytes.NewReader(data))
+	if err != nil {
+		return err
+	}
+	r.contents.Write(data)
+	r.junit.ID = fmt.Sprintf("%x", r.contents.Sum(nil)[:16])
+	r.junit.replaced = r.junit.replaced || f.dir == r.outputDir && f.name() == outputdir.JUnit
+	for _, test := range tests {
+		test.Name = r.names.Claim(test.Suite, test.Name)
+		r.junit.Tests, r.junit.Seconds = append(r.junit.Tests, test), r.junit.Seconds+test.Seconds()
+	}
+	return nil
 }
 
 // sourceName names a result after its folder, which is its artifact's name, unless the file was renamed.
-func sourceName(file string) string {
-	if filepath.Base(file) == outputdir.Result && filepath.Dir(file) != "." {
-		file = filepath.Dir(file)
+func sourceName(path string) string {
+	if filepath.Base(path) == outputdir.Result && filepath.Dir(path) != "." {
+		path = filepath.Dir(path)
 	}
-	return filepath.ToSlash(file)
+	return filepath.ToSlash(path)
 }

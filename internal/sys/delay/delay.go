@@ -1,4 +1,4 @@
-// Package delay holds the two ways in which a wait meets a context.
+// Package delay holds the ways in which a wait meets a context.
 package delay
 
 import (
@@ -22,5 +22,23 @@ func Cancellation(ctx context.Context, grace time.Duration) (context.Context, co
 	return later, func() {
 		stop()
 		cancel()
+	}
+}
+
+// Finish runs work that may not heed ctx, such as a read from a pipe, and reports whether it finished. It gives up
+// grace after ctx ends. The work then goes on until the process exits, so its results must not be touched.
+func Finish(ctx context.Context, grace time.Duration, work func()) bool {
+	waiting, cancel := Cancellation(ctx, grace)
+	defer cancel()
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+		return true
+	case <-waiting.Done():
+		return false
 	}
 }
