@@ -37,6 +37,28 @@ func TestBasicNamesTheMemberThatFails(t *testing.T) {
 	}
 }
 
+// The answers in testdata were written for this project, and are model-labelled. Those marked as missed are broken
+// answers that basic is known to pass.
+func TestBasicOnEachKindOfAnswer(t *testing.T) {
+	data, err := os.ReadFile("testdata/answers.jsonl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		var row struct {
+			Kind, Text string
+			Missed     bool
+		}
+		if err := json.Unmarshal([]byte(line), &row); err != nil {
+			t.Fatal(err)
+		}
+		failed := failures(Basic(), row.Text)
+		if shouldPass := row.Kind == "good" || row.Missed; shouldPass != (len(failed) == 0) {
+			t.Errorf("%s answer %s: should pass: %t; failures: %v", row.Kind, opening(row.Text), shouldPass, failed)
+		}
+	}
+}
+
 func TestOnlyATransportOrProviderErrorHasAKind(t *testing.T) {
 	for s, want := range map[string]result.Kind{
 		"Error: 429 Too Many Requests":                                                  result.RateLimit,

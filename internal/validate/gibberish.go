@@ -6,8 +6,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 )
 
 // NotGibberish fails an answer that is no language at all: one character repeated, keyboard mash, random letters,
@@ -25,9 +23,12 @@ func findGibberish(s string) error {
 	}{
 		{isBinary, "bytes that are not text"},
 		{isMojibake, "UTF-8 that was decoded as another encoding"},
+		{isDoubleByteAsLatin, "Chinese, Japanese or Korean that was decoded as Latin-1"},
+		{hasLostLetters, "replacement characters for letters, as from a wrong encoding"},
 		{isQuestionMarks, "question marks for letters, as from a wrong encoding"},
 		{isRepeatedUnit, "the same characters over and over"},
 		{isKeyboardMash, "keyboard mash"},
+		{isBrokenUpMash, "keyboard mash"},
 		{isRandomLetters, "letters in an order that no language has"},
 		{isRandomSymbols, "random characters"},
 		{isTokenSoup, "fragments of many scripts, as from too high a temperature"},
@@ -55,47 +56,6 @@ func isBinary(s string) bool {
 		}
 	}
 	return bad >= 3 && 12*bad > all
-}
-
-func isMojibake(s string) bool {
-	sample := head(s, 1500)
-	return misdecoded(sample, charmap.Windows1252) || misdecoded(sample, charmap.Windows1251)
-}
-
-// misdecoded reports whether most of what is not ASCII in s turns into UTF-8 when encoded with page.
-func misdecoded(s string, page *charmap.Charmap) bool {
-	var foreign, explained, sequences, owed, length int
-	for i, r := range s {
-		if r < utf8.RuneSelf {
-			owed = 0
-			continue
-		}
-		var b byte
-		switch {
-		case r < 0xa0, r == utf8.RuneError:
-			// Latin-1 keeps the bytes that Windows leaves undefined, and other decoders replace them.
-			b = 0x80
-		case r <= '™':
-			b, _ = page.EncodeRune(r)
-		}
-		switch foreign++; {
-		case owed > 0 && b >= 0x80 && b < 0xc0:
-			if owed--; owed == 0 && !insideQuotes(s, i) {
-				sequences, explained = sequences+1, explained+length
-			}
-		case b >= 0xc2 && b < 0xf5:
-			length = 2 + max(0, int(b>>4)-0xd)
-			owed = length - 1
-		default:
-			owed = 0
-		}
-	}
-	return sequences >= 3 && 10*explained >= 7*foreign
-}
-
-func isQuestionMarks(s string) bool {
-	marks := strings.Count(s, "?")
-	return marks >= 8 && 3*marks >= 2*len(s)
 }
 
 // isRepeatedUnit finds a few characters repeated. Numbers, emoji and ideographs are exempt: they repeat in real text.
@@ -196,7 +156,8 @@ func isTokenSoup(s string) bool {
 func isWordSalad(s string) bool {
 	const fewestWords = 25
 	// A shortcut: the stretch must cover half of s, so punctuation on both sides of the middle rules it out.
-	if middle := s[len(s)/2:]; strings.ContainsAny(head(middle, 50), ".,\n") && strings.ContainsAny(lastBytes(s[:len(s)/2], 50), ".,\n") {
+	if middle := s[len(s)/2:]; strings.ContainsAny(head(middle, 50), ".,\n") &&
+		strings.ContainsAny(lastBytes(s[:len(s)/2], 50), ".,\n") {
 		return false
 	}
 	for stretch := range strings.FieldsFuncSeq(s, func(r rune) bool { return r != ' ' && !unicode.IsLetter(r) }) {

@@ -25,8 +25,15 @@ func findLeak(s string) error {
 	if end == 0 {
 		start, end = strayToken(s)
 	}
+	if end == 0 {
+		start, end = gluedChannel(prose)
+	}
 	if end > 0 {
-		return fmt.Errorf("the chat markup %s shows in %s; check the chat template and the stop tokens", s[start:end], around(s, start, end))
+		return fmt.Errorf("the chat markup %s shows in %s; check the chat template and the stop tokens",
+			s[start:end], around(s, start, end))
+	}
+	if showsTokenSpaces(prose) {
+		return fmt.Errorf("the tokenizer's own mark for a space shows in %s; check how tokens are decoded", opening(s))
 	}
 	if start, end := leakedTurn(prose); end > 0 {
 		return fmt.Errorf("another turn starts at %s; check the stop tokens", around(s, start, end))
@@ -35,73 +42,6 @@ func findLeak(s string) error {
 		return fmt.Errorf("the placeholder %s was never filled in %s", s[start:end], around(s, start, end))
 	}
 	return nil
-}
-
-const longestToken = 64
-
-var chatToken = lazy.Compile(`^(?:<[|｜][\w▁/:.-]{2,}[|｜]>|<</?SYS>>|\[/?(?:INST|TOOL_CALLS|TOOL_RESULTS|AVAILABLE_TOOLS|SYSTEM_PROMPT|THINK|gMASK)\]|` +
-	`</?(?:s|eos|bos|pad|unk|(?:start|end)_of_\w+|extra_id_\d+|unused\d+|0x[0-9A-F]{2}|im_(?:start|end)|endoftext|` +
-	`think|thinking|scratchpad|tool_calls?|tool_response|tool_use|function_calls?|function=\w+)>)`)
-
-func leakedToken(s string) (start, end int) {
-	struck := false
-	for at := 0; at < len(s); at++ {
-		if s[at] != '<' && s[at] != '[' {
-			continue
-		}
-		token := chatToken().FindString(head(s[at:], longestToken))
-		switch {
-		case token == "":
-		// In HTML, this pair strikes text through.
-		case token == "<s>" && strings.Contains(head(s[at:], 200), "</s>") && (at > 0 || !strings.HasSuffix(strings.TrimSpace(s), "</s>")):
-			struck = true
-		case token == "</s>" && struck:
-			struck = false
-		case !isMention(s, at, at+len(token)):
-			return at, at + len(token)
-		}
-	}
-	return 0, 0
-}
-
-var barToken = lazy.Compile(`[^\s"'` + "`" + `](<\|\w{2,}\|>)|(<\|\w+_\d+\|>)`)
-
-// strayToken finds a <|token|> that is joined to other text or numbered, such as <|reserved_12|>.
-// It looks in code too, but finds nothing in an answer that talks about tokens.
-func strayToken(s string) (start, end int) {
-	first := strings.Index(s, "<|")
-	if first < 0 {
-		return 0, 0
-	}
-	from := max(0, first-1)
-	at := barToken().FindStringSubmatchIndex(head(s[from:], 2*longestToken))
-	if at == nil {
-		return 0, 0
-	}
-	start, end = from+max(at[2], at[4]), from+at[1]
-	if containsOne(strings.ToLower(strings.ReplaceAll(s, s[start:end], "")), markupWords) {
-		return 0, 0
-	}
-	return start, end
-}
-
-// isMention reports whether a sentence talks about s[start:end]: it goes on
-// after it, and either quotes it or has a word for such things.
-func isMention(s string, start, end int) bool {
-	rest, _, _ := strings.Cut(head(s[end:], 200), "\n")
-	before := s[max(0, start-200):start]
-	if strings.TrimSpace(rest) == "" {
-		return false
-	}
-	if r, _ := utf8.DecodeLastRuneInString(before); strings.ContainsRune(`"'“‘«「`, r) && strings.ContainsAny(head(rest, 16), `"'”’»」`) {
-		return true
-	}
-	return containsOne(strings.ToLower(before+" "+rest), markupWords) && !strings.HasPrefix(rest, "assistant") && !strings.HasPrefix(rest, "user")
-}
-
-var markupWords = []string{
-	"token", " tag", "template", "placeholder", "marker", "delimit", "chatml", "jinja", "mustache", "handlebars", "syntax", "variable", "prompt format",
-	"токен", "шаблон", "トークン", "タグ", "テンプレート", "标记", "模板", "토큰", "템플릿", "vorlage", "plantilla", "balise",
 }
 
 func containsOne(s string, phrases []string) bool {
@@ -131,7 +71,8 @@ func leakedTurn(s string) (start, end int) {
 			// A dialogue that was asked for opens the answer, or is announced.
 			intro := strings.TrimSpace(s[:at])
 			if asked == 0 && !scripted {
-				scripted = intro == "" || strings.HasSuffix(intro, ":") || containsOne(strings.ToLower(head(intro, 400)), dialogueWords)
+				scripted = intro == "" || strings.HasSuffix(intro, ":") ||
+					containsOne(strings.ToLower(head(intro, 400)), dialogueWords)
 				asked = at
 			}
 		case (role == "Assistant" || role == "ASSISTANT" || role == "AI") && asked > 0 && !scripted:
@@ -150,7 +91,8 @@ func endsTurn(line, before, after string) bool {
 		return before == "" || strings.HasSuffix(before, "\n\n") && after != ""
 	}
 	r, _ := utf8.DecodeLastRuneInString(line)
-	return strings.HasPrefix(after, "\n") && !unicode.IsSpace(r) && !strings.ContainsRune("-_/@#'’", r) && (r < 'a' || r > 'z')
+	return strings.HasPrefix(after, "\n") && !unicode.IsSpace(r) &&
+		!strings.ContainsRune("-_/@#'’", r) && (r < 'a' || r > 'z')
 }
 
 var placeholderName = lazy.Compile(`^\{\{ ?\.?[A-Za-z_][\w.]+ ?\}\}`)

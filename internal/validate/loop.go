@@ -29,14 +29,21 @@ func findLoop(s string) error {
 		}
 		inCode := len(code) > 0 && code[0].closed && code[0].start <= r.start
 		if r.isLoop(s, inCode || isJSON) {
-			return fmt.Errorf("%s comes %d times in a row, from %s", quote(r.unit(s), 60), (r.end-r.start)/r.period, around(s, r.start, r.start))
+			return fmt.Errorf("%s comes %d times in a row, from %s",
+				quote(r.unit(s), 60), (r.end-r.start)/r.period, around(s, r.start, r.start))
 		}
 	}
 	if sentence, times := dominantSentence(s); times > 0 {
 		return fmt.Errorf("%s comes %d times, and fills much of the answer", opening(sentence), times)
 	}
-	if endsAbruptly(s) && (endsInRepeats(s) || repeatsNumberedItem(s) || endsInFewCharacters(s)) {
-		return fmt.Errorf("it goes round the same phrases until it is cut off: %s", around(s, max(0, len(s)-contextBytes), len(s)))
+	ending := func() string { return around(s, max(0, len(s)-contextBytes), len(s)) }
+	switch {
+	case endsAbruptly(s) && (endsInRepeats(s) || repeatsNumberedItem(s) || endsInFewCharacters(s)):
+		return fmt.Errorf("it goes round the same phrases until it is cut off: %s", ending())
+	case endsInFewWords(s), endsInSameItems(s):
+		return fmt.Errorf("it ends by going round the same few words: %s", ending())
+	case endsInPunctuation(s):
+		return fmt.Errorf("it ends in nothing but punctuation: %s", ending())
 	}
 	return nil
 }
@@ -99,7 +106,8 @@ func (r repetition) isLoop(s string, isData bool) bool {
 		return size >= 1000 || cutOff && size >= 200
 	case cutOff:
 		return size >= 100 && times >= 3 || size >= 200 && breaks <= 2 || times >= 12
-	case breaks == 0 && times >= 4 && size >= 120 && r.period >= 15, breaks <= 1 && times >= 3 && size >= 180 && share >= 0.7:
+	case breaks == 0 && times >= 4 && size >= 120 && r.period >= 15,
+		breaks <= 1 && times >= 3 && size >= 180 && share >= 0.7:
 		return true
 	}
 	return times >= 8 && (size >= 300 || share >= 0.5) || times >= 5 && size >= 400 || times >= 3 && size >= 900

@@ -67,7 +67,7 @@ func mostlyRepeats(end, recent string, times int) bool {
 
 // repeatsNumberedItem finds one item repeated with only its number changing, until s stops before the next number.
 func repeatsNumberedItem(s string) bool {
-	const fewestItems = 25
+	const fewestItems, fewestSentences = 25, 8
 	var pattern []byte
 	for _, c := range []byte(lastBytes(s, 2400)) {
 		if c < '0' || c > '9' {
@@ -78,8 +78,12 @@ func repeatsNumberedItem(s string) bool {
 	}
 	masked := string(pattern)
 	for _, r := range repetitions(masked) {
-		if r.end == len(masked) && r.end-r.start >= fewestItems*r.period && strings.ContainsFunc(r.unit(masked), unicode.IsLetter) {
-			return strings.IndexByte("\n\r,; ", masked[r.end-r.period]) < 0 && masked[len(masked)-1] != '0'
+		unit, times := r.unit(masked), (r.end-r.start)/r.period
+		// A sentence with one number only counts, whereas one with more may be a row of results.
+		counts := times >= fewestSentences && strings.Count(unit, " ") >= 5 && strings.Count(unit, "0") == 1 &&
+			stopsMidSentence(masked)
+		if r.end == len(masked) && (times >= fewestItems || counts) && strings.ContainsFunc(unit, unicode.IsLetter) {
+			return counts || strings.IndexByte("\n\r,; ", masked[r.end-r.period]) < 0 && masked[len(masked)-1] != '0'
 		}
 	}
 	return false
@@ -102,4 +106,38 @@ func endsInFewCharacters(s string) bool {
 		}
 	}
 	return total >= 150 && 10*frequent >= 7*total
+}
+
+// endsInSameItems finds a numbered list whose last dozen items are all the same sentence.
+func endsInSameItems(s string) bool {
+	const fewestItems = 12
+	var last string
+	items := 0
+	for line := range strings.Lines(lastBytes(s, 2400)) {
+		line = strings.TrimSpace(line)
+		switch item := strings.TrimLeft(line, "0123456789"); {
+		case line == "":
+		case item == last && item != line:
+			items++
+		default:
+			last, items = item, 1
+		}
+	}
+	return items >= fewestItems && strings.HasPrefix(last, ". ") && strings.Count(last, " ") >= 5
+}
+
+// endsInPunctuation finds a long run of mixed marks. Rules, Morse code and drawings have few commas and semicolons.
+func endsInPunctuation(s string) bool {
+	end := s[len(strings.TrimRight(s, ".,;:!?-'\" \t\r\n")):]
+	var marks, pauses int
+	for _, c := range []byte(end) {
+		if c > ' ' {
+			marks++
+		}
+		if c == ',' || c == ';' {
+			pauses++
+		}
+	}
+	// An empty row of CSV has only its separator.
+	return marks >= 30 && 8*pauses >= marks && pauses < marks && strings.Contains(end, " ")
 }
