@@ -14,7 +14,7 @@ const (
 	// maxAttributes is for the whole report, and maxTagAttributes for one element.
 	maxAttributes, maxTagAttributes = 8_000_000, 10_000
 	// A report can stand for more than it holds: a testcase inherits its suite's name, and ours only count their passes.
-	maxAttempts = 2_000_000
+	maxAttempts = 500_000
 )
 
 const maxSize limit.MiB = 128

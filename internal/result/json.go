@@ -21,6 +21,9 @@ const MaxSize limit.MiB = 256
 // A file of MaxSize, indented as [Encode] writes it, has about three million entries.
 var maxContent = limit.JSON{Objects: 4_000_000, Entries: 4_000_000, Width: 500_000}
 
+// maxAttempts bounds the reports, which take about a kilobyte of memory for each attempt.
+const maxAttempts = 1_000_000
+
 type document struct {
 	Version int    `json:"version"`
 	Verdict Status `json:"verdict"`
@@ -82,7 +85,11 @@ func Decode(data []byte) (Run, error) {
 	if err := json.Unmarshal(data, &doc); err != nil {
 		return Run{}, withLine(err, data)
 	}
+	attempts := 0
 	for _, test := range doc.Tests {
+		if attempts += len(test.Attempts); attempts > maxAttempts {
+			return Run{}, fmt.Errorf("it has more attempts than the limit of %d", maxAttempts)
+		}
 		if err := test.validate(); err != nil {
 			return Run{}, fmt.Errorf("test %q %w", test.Name, err)
 		}
