@@ -9,7 +9,11 @@ const { MessageChannel, Worker, receiveMessageOnPort } = require("node:worker_th
 
 /** The ledger answers at once, so this only bounds the wait for one that hangs. */
 const timeoutMilliseconds = 60_000;
+// Taken before a test can fake them.
 const { stringify } = JSON;
+const clock = process.hrtime.bigint;
+
+const milliseconds = () => Number(clock()) / 1e6;
 
 /**
  * @typedef {object} Reply
@@ -68,7 +72,12 @@ class Connection {
     if (this.lost || !this.#port) return undefined;
     Atomics.store(this.#answered, 0, 0);
     this.#port.postMessage(stringify(request));
-    Atomics.wait(this.#answered, 0, 0, timeoutMilliseconds);
+    // The socket's thread sets the flag and then notifies. If it is held up in between, the previous call's notify
+    // arrives during this wait, so only the flag shows that the reply is there.
+    const deadline = milliseconds() + timeoutMilliseconds;
+    while (Atomics.load(this.#answered, 0) === 0 && milliseconds() < deadline) {
+      Atomics.wait(this.#answered, 0, 0, deadline - milliseconds());
+    }
     /** @type {Reply} */
     const reply = receiveMessageOnPort(this.#port)?.message ?? { error: "it does not answer" };
     if (!reply.error) return reply;
