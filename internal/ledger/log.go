@@ -59,7 +59,7 @@ func (l *Ledger) logStop(e *entry) {
 	case test.Stopped != "":
 		l.logf("✗ %s not retried: %s", test.Name, test.Stopped)
 	case test.MaxAttempts == 1:
-		l.logf("✗ %s not retried: it is allwaiting one attempt", test.Name)
+		l.logf("✗ %s not retried: it is allowed one attempt", test.Name)
 	case test.PassedOn() > 0:
 		l.logf("✗ %s has too few passes for min-passes after %s", test.Name, text.Count(len(test.Attempts), "attempt"))
 	case len(test.Attempts) < test.MaxAttempts:
