@@ -20,6 +20,8 @@ type Session struct {
 	broken, closed bool
 }
 
+const crashed = "the test process ended while this test was running"
+
 // A state is what the ledger waits for from a test.
 type state int
 
@@ -74,13 +76,14 @@ func (s *Session) entry(id result.TestID) *entry {
 	return e
 }
 
-// Select returns the indexes of the tests that belong to other shards.
-func (s *Session) Select(tests []result.TestID) (others []int) {
+// Select returns the indexes of the tests that belong to other shards. Each list in together holds the indexes of tests
+// that must share a shard.
+func (s *Session) Select(tests []result.TestID, together ...[]int) (others []int) {
 	defer s.ledger.lock()()
 	if s.ledger.config.Split == nil {
 		return nil
 	}
-	return s.ledger.config.Split.Others(tests)
+	return s.ledger.config.Split.Others(tests, together...)
 }
 
 // Expect announces tests. Any that has no attempt when the session closes is marked not run.
@@ -94,7 +97,13 @@ func (s *Session) Expect(tests []result.TestID) {
 // Begin announces an attempt. If it is never recorded, the test crashed.
 func (s *Session) Begin(id result.TestID) {
 	defer s.ledger.lock()()
-	s.running[s.entry(id)] = true
+	e := s.entry(id)
+	if s.running[e] {
+		// xdist can hand the test of a worker that died to another worker, where a pass must not clear the crash.
+		e.endWithError(result.Crash, crashed)
+		e.setDecision(retry.Decision{Status: result.Errored, Allowed: e.decision.Allowed})
+	}
+	s.running[e] = true
 }
 
 // Problem records something that broke in this session, outside any test.
@@ -128,7 +137,7 @@ func (s *Session) settle() {
 	for _, e := range s.entries {
 		switch {
 		case s.running[e] && !s.ledger.interrupted:
-			e.endWithError(result.Crash, "the test process ended while this test was running")
+			e.endWithError(result.Crash, crashed)
 		case s.running[e]:
 			e.endWithError(result.NotRun, "the run was stopped while this test was running")
 		case e.state == announced:

@@ -42,19 +42,27 @@ func New(shard result.Shard, durations map[result.TestID]float64) *Split {
 	return s
 }
 
-// Others returns the indexes of the tests that belong to other shards. The
-// order of tests does not matter. The longest goes first, each to the shard with least to do.
-func (s *Split) Others(tests []result.TestID) (others []int) {
+// Others returns the indexes of the tests that belong to other shards. Each list in together holds the indexes of tests
+// that must share a shard, and the lists may overlap. The order of tests does not matter. The longest goes first, each
+// to the shard with least to do.
+func (s *Split) Others(tests []result.TestID, together ...[]int) (others []int) {
 	type unit struct {
-		index  int
-		weight float64
-		digest uint64
+		indexes []int
+		weight  float64
+		digest  uint64
 	}
-	units := make([]unit, len(tests))
-	for i, id := range tests {
-		units[i] = unit{i, cmp.Or(s.milliseconds[id], s.typical), digest(id, 0)}
+	var units []unit
+	for _, indexes := range connected(len(tests), together) {
+		u := unit{indexes: indexes}
+		for _, i := range indexes {
+			u.weight += cmp.Or(s.milliseconds[tests[i]], s.typical)
+			u.digest += digest(tests[i], 0)
+		}
+		units = append(units, u)
 	}
-	slices.SortFunc(units, func(a, b unit) int { return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.digest, b.digest)) })
+	slices.SortFunc(units, func(a, b unit) int {
+		return cmp.Or(cmp.Compare(b.weight, a.weight), cmp.Compare(a.digest, b.digest))
+	})
 
 	loads := make([]float64, s.shard.Count)
 	for _, u := range units {
@@ -62,13 +70,40 @@ func (s *Split) Others(tests []result.TestID) (others []int) {
 		lightest := slices.Index(loads, slices.Min(loads))
 		loads[lightest] += u.weight
 		owner := 1 + (lightest+int(units[0].digest%uint64(len(loads))))%len(loads)
-		s.plan[digest(tests[u.index], owner)] = true
+		for _, i := range u.indexes {
+			s.plan[digest(tests[i], owner)] = true
+		}
 		if owner != s.shard.Index {
-			others = append(others, u.index)
+			others = append(others, u.indexes...)
 		}
 	}
 	slices.Sort(others)
 	return others
+}
+
+// connected divides the numbers below count into the smallest sets that split no list in together.
+func connected(count int, together [][]int) [][]int {
+	sets, home := make([][]int, count), make([]int, count)
+	for i := range count {
+		sets[i], home[i] = []int{i}, i
+	}
+	for _, list := range together {
+		list = slices.DeleteFunc(slices.Clone(list), func(i int) bool { return i < 0 || i >= count })
+		for _, i := range list {
+			into, from := home[list[0]], home[i]
+			if into == from {
+				continue
+			}
+			if len(sets[into]) < len(sets[from]) {
+				into, from = from, into
+			}
+			for _, moved := range sets[from] {
+				home[moved] = into
+			}
+			sets[into], sets[from] = append(sets[into], sets[from]...), nil
+		}
+	}
+	return slices.DeleteFunc(sets, func(set []int) bool { return set == nil })
 }
 
 // Shard returns the shard, with the plan of all the tests that were split.

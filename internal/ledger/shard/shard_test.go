@@ -52,3 +52,18 @@ func TestAskingFileByFileReachesEveryShard(t *testing.T) {
 		t.Errorf("shard 2 of 4 got %d of 400 tests", mine)
 	}
 }
+
+func TestOverlappingGroupsShareOneShard(t *testing.T) {
+	var tests []result.TestID
+	for i := range 8 {
+		tests = append(tests, result.TestID{Name: fmt.Sprint(i)})
+	}
+	var got []string
+	for index := range 2 {
+		others := New(result.Shard{Index: index + 1, Count: 2}, nil).Others(tests, []int{0, 2}, []int{4, 6}, []int{6, 2})
+		got = append(got, fmt.Sprint(others))
+	}
+	if slices.Sort(got); !slices.Equal(got, []string{"[0 2 4 6]", "[1 3 5 7]"}) {
+		t.Errorf("the shards leave out %v", got)
+	}
+}

@@ -106,7 +106,7 @@ func (s *Server) greet(req request) (*ledger.Session, reply, error) {
 func dispatch(session *ledger.Session, req request) (answer reply, err error) {
 	switch req.Op {
 	case "select":
-		answer.Others = session.Select(req.Tests)
+		answer.Others = session.Select(req.Tests, req.Together...)
 	case "expect":
 		session.Expect(req.Tests)
 	case "begin":
@@ -121,6 +121,8 @@ func dispatch(session *ledger.Session, req request) (answer reply, err error) {
 		session.Problem(req.Problem)
 	case "warn":
 		session.Warn(req.Warning)
+	case "turned_off":
+		session.TurnedOff(req.Other)
 	case "close":
 		answer.Passed = session.Close(req.Exit)
 	default:

@@ -23,10 +23,13 @@ type request struct {
 	Session int    `json:"session,omitempty"`
 	// The arguments of "record". Its Test and Rounds serve other operations too.
 	ledger.AttemptReport
-	Tests   []result.TestID `json:"tests,omitempty"`
-	Problem result.Problem  `json:"problem,omitzero"`
-	Warning string          `json:"warning,omitempty"`
-	Exit    int             `json:"exit,omitempty"`
+	Tests []result.TestID `json:"tests,omitempty"`
+	// Together lists indexes into Tests, for "select".
+	Together [][]int             `json:"together,omitempty"`
+	Other    ledger.OtherRetries `json:"other,omitzero"`
+	Problem  result.Problem      `json:"problem,omitzero"`
+	Warning  string              `json:"warning,omitempty"`
+	Exit     int                 `json:"exit,omitempty"`
 }
 
 type reply struct {
