@@ -9,13 +9,16 @@ from time import sleep
 
 import pytest
 
-from . import exception, internals
+from . import exception, hypothesis_tests, internals, retry_plugins
 from .connection import Connection, Message
 from .environment import ATTEMPT
 from .execution import Execution
+from .fresh_start import FreshStartPlugin
 
 # Set on the reports of tests that have been recorded. xdist copies it to the main process with the report.
 RECORDED = "llm_e2e_recorded"
+# Set on a failed report if the test's own marker forbids a retry after that failure.
+RULED_OUT = "llm_e2e_ruled_out"
 
 _OUTCOME_OF_STATUS = {"passed": "passed", "flaky": "passed", "skipped": "skipped"}
 
@@ -28,13 +31,20 @@ class RetryLoop:
     """
 
     def __init__(
-        self, ledger: Connection, test: Message, item: pytest.Item, nextitem: pytest.Item | None, options: Message
+        self,
+        ledger: Connection,
+        test: Message,
+        item: pytest.Item,
+        nextitem: pytest.Item | None,
+        fresh_start: FreshStartPlugin,
     ) -> None:
         self.item = item
         self.execution = Execution()
-        self._ledger, self._test, self._nextitem, self._options = ledger, test, nextitem, options
+        self._ledger, self._test, self._nextitem, self._fresh_start = ledger, test, nextitem, fresh_start
+        self._options = retry_plugins.options_of(item)
         self._hooks = item.ihook
         self._snapshot = internals.ItemSnapshot(item)
+        fresh_start.save(item)
         self._decision: Message = {}
         self._attempts = 0
         self._is_recorded = False
@@ -46,6 +56,8 @@ class RetryLoop:
         if self._attempts:
             sleep(self._decision.get("wait_seconds", 0))
             self._snapshot.restore()
+            self._fresh_start.restore()
+            hypothesis_tests.prepare_retry(self.item)
             self.execution, self._is_recorded = Execution(self._decision.get("at_once", 1), self.execution), False
         self._ledger.call("begin", test=self._test)
         os.environ[ATTEMPT] = str(self._attempts + 1)
@@ -88,7 +100,11 @@ class RetryLoop:
 
     def _record(self) -> None:
         self._is_recorded = True
-        for attempt_report in self.execution.attempt_reports(str(self.item.path)):
+        attempt_reports = self.execution.attempt_reports(str(self.item.path))
+        last = self.execution.outcome == "failed" and not self._may_retry()
+        limit = {"attempts": self._attempts + len(attempt_reports)} if last else {}
+        for attempt_report in attempt_reports:
+            attempt_report["options"].update(limit)
             if "raised" in attempt_report:
                 attempt_report.update(reproduce=["pytest", self._test_argument()], directory=str(self._directory()))
             self._decision = self._ledger.call("record", test=self._test, **attempt_report)
@@ -96,6 +112,17 @@ class RetryLoop:
         self._latest[self.execution.outcome] = self.execution
         if not self.due:
             self._conclude()
+
+    def _may_retry(self) -> bool:
+        if any(hasattr(report, RULED_OUT) for report in self.execution.reports):
+            return False
+        used_up = self._fresh_start.used_up()
+        if used_up:
+            self._ledger.warn(
+                f"{self._test['name']} cannot be retried: it used up a {used_up[0]} in its parameters or in a mock, "
+                "so a retry would not get the same input. Use a list, or make it in a function-scoped fixture."
+            )
+        return not used_up
 
     def _directory(self) -> os.PathLike[str]:
         return self.item.config.invocation_params.dir

@@ -6,10 +6,11 @@ from collections.abc import Generator
 
 import pytest
 
-from . import retry_plugins
+from . import dependencies, retry_filters, retry_plugins
 from .connection import Connection, Message
 from .execution import attach_details
-from .retry import RetryLoop
+from .fresh_start import FreshStartPlugin
+from .retry import RULED_OUT, RetryLoop
 
 # Set in a worker's output when it has left tests to other shards.
 LEFT_TO_SHARDS = "llm_e2e_left_to_shards"
@@ -44,6 +45,7 @@ class RunTestPlugin:
     def __init__(self, ledger: Connection, ids: UniqueIDs) -> None:
         self.left_to_shards = False
         self._ledger, self._ids = ledger, ids
+        self._fresh_start = FreshStartPlugin()
         self._loop: RetryLoop | None = None
 
     def _id(self, item: pytest.Item) -> Message:
@@ -53,7 +55,8 @@ class RunTestPlugin:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
-        retry_plugins.unregister(session.config)
+        retry_plugins.turn_off(session.config, self._ledger)
+        session.config.pluginmanager.register(self._fresh_start, "llm-e2e-fresh-start")
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_collection_modifyitems(
@@ -63,7 +66,8 @@ class RunTestPlugin:
         if self._ledger.sharded and items:
             # Sorted, because a plugin may have shuffled them differently in each shard.
             ordered = sorted(items, key=lambda item: item.nodeid)
-            reply = self._ledger.call("select", tests=[self._id(item) for item in ordered])
+            tests = [self._id(item) for item in ordered]
+            reply = self._ledger.call("select", tests=tests, together=dependencies.groups(ordered))
             others = [ordered[index] for index in reply.get("others", [])]
             dropped = set(map(id, others))
             items[:] = [item for item in items if id(item) not in dropped]
@@ -86,7 +90,8 @@ class RunTestPlugin:
         """Repeat the whole hook, so that other plugins' wrappers, such as a timeout, start afresh."""
         if self._loop:
             return (yield)
-        loop = self._loop = RetryLoop(self._ledger, self._id(item), item, nextitem, retry_plugins.options_of(item))
+        retry_plugins.report_marker(item, self._ledger)
+        loop = self._loop = RetryLoop(self._ledger, self._id(item), item, nextitem, self._fresh_start)
         try:
             with loop.executing():
                 result = yield
@@ -110,4 +115,6 @@ class RunTestPlugin:
         errors = {id(info.value): info.value for info in (original, call.excinfo) if info}
         if errors and self._loop:
             attach_details(report, list(errors.values()), item, self._loop.execution.notes)
+            if any(retry_filters.rules_out(item, error) for error in errors.values()):
+                setattr(report, RULED_OUT, True)
         return report
