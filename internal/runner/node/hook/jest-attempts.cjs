@@ -4,7 +4,9 @@
 const { currentAttempt } = require("./attempt.cjs");
 const { withCause, failures, failureOf } = require("./exception.cjs");
 const { recordSnapshots } = require("./jest-snapshots.cjs");
+const journal = require("./journal.cjs");
 const { isPassing, isFailing } = require("./plan.cjs");
+const { saveSuiteRows } = require("./rows.cjs");
 
 /** @typedef {import("./attempt.cjs").Attempt} Attempt */
 /** @typedef {import("./exception.cjs").Failure} Failure */
@@ -55,11 +57,12 @@ class Attempts {
   /**
    * @param {any} test
    * @param {boolean} parentSkipped
+   * @param {() => boolean} mayRetry
    */
-  async runWithRetries(test, parentSkipped) {
+  async runWithRetries(test, parentSkipped, mayRetry) {
     const { runTest, circus } = this.#inner;
     const early = this.#early.get(test);
-    const first = early?.attempt ?? this.#plan.begin(test);
+    const first = early ? this.#beginEarly(test, early) : this.#plan.begin(test);
     // These errors come from a failed beforeAll. A retry would not run that again, so the test gets one attempt.
     const inherited = [...test.errors];
     if (inherited.length > 0) first.maxAttempts = 1;
@@ -73,6 +76,8 @@ class Attempts {
         await circus.dispatch({ name: "test_retry", test });
       }
       last = attempt;
+      if (attempt !== early?.attempt) journal.startAttempt(test);
+      saveSuiteRows(test, suitesOf(test));
       // jest swaps this list for a formatted one as the test ends, and then adds expect's suppressedErrors.
       const thrown = (test.errors = [...inherited]);
       await runTest(test, parentSkipped);
@@ -82,9 +87,11 @@ class Attempts {
         ...thrown.flatMap((entry) => this.#thrownFailures(entry, attempt)),
         ...unthrown.flatMap((/** @type {any} */ error) => this.#unthrownFailures(error, attempt)),
       ];
+      if (found.length > 0 && !mayRetry()) attempt.maxAttempts = attempt.number;
       this.#mayOverlap = [...this.#early.values()].some((each) => each.attempt?.seconds === undefined);
       return { failures: found, skipped: test.status !== "done" };
     });
+    journal.endTest(test);
 
     if (isPassing(status)) {
       // jest fails the whole run if its snapshot state still counts a mismatch.
@@ -113,13 +120,23 @@ class Attempts {
     this.#mayOverlap = true;
     test.fn = async () => {
       const own = currentAttempt();
-      const attempt = own && own.test === test ? own : (early.attempt = this.#plan.begin(test));
+      const attempt = own && own.test === test ? own : this.#beginEarly(test, early);
       try {
         return await attempt.run(() => early.body());
       } finally {
         attempt.end();
       }
     };
+  }
+
+  /**
+   * Begins the first attempt once, whether the test's turn or its early body comes first.
+   * @param {object} test
+   * @param {{attempt?: Attempt}} early
+   */
+  #beginEarly(test, early) {
+    if (!early.attempt) journal.startAttempt(test);
+    return (early.attempt ??= this.#plan.begin(test));
   }
 
   /**
@@ -180,5 +197,8 @@ function stray(error) {
 function undoSnapshots(attempt) {
   for (const undo of attempt.undo.splice(0).reverse()) undo();
 }
+
+/** @type {(node: any) => object[]} */
+const suitesOf = ({ parent }) => (parent ? [parent, ...suitesOf(parent)] : []);
 
 module.exports = { Attempts };

@@ -5,7 +5,10 @@
 
 const { listenToClients } = require("./attempt.cjs");
 const { Attempts } = require("./jest-attempts.cjs");
+const { hookMocks } = require("./jest-mocks.cjs");
+const { takeOverRetries } = require("./jest-retries.cjs");
 const { Plan } = require("./plan.cjs");
+const { noteRow } = require("./rows.cjs");
 const { editReads, expose } = require("./source.cjs");
 
 /** @typedef {import("./session.cjs").Session} Session */
@@ -15,12 +18,19 @@ const adapterStart =
 const runStart = "const run = async () => {";
 const runTest = "const _runTest = ";
 const circusKey = "llm-e2e.circus";
+const rowKey = "llm-e2e.row";
 
 /** @param {Session} session */
 function hookTests(session) {
   /** @type {(config: any, environment: any, path: string) => void} */
   const starter = (config, environment, path) => startFile(session, testFile(session, config, path), environment.global);
   const hook = expose("jest-file", starter);
+  hookMocks();
+  editReads({
+    files: /\/jest-each\/build\/(index|bind)\.js$/,
+    change: (source) =>
+      source.replaceAll("test(...params", `test(...(globalThis[Symbol.for("${rowKey}")]?.(params) ?? params)`),
+  });
   editReads({
     files: /\/jest-circus\/build\/(legacy-code-todo-rewrite\/)?(run|runner|jestAdapter|jestAdapterInit)\.js$/,
     change(source) {
@@ -57,8 +67,20 @@ function startFile(session, file, sandbox) {
   }
   session.mark(file, "started");
   listenToClients(sandbox.process);
-  const value = (/** @type {any} */ inner) => startRun(session, file, sandbox, inner);
-  Object.defineProperty(sandbox, Symbol.for(circusKey), { value, configurable: true });
+  const ownRetries = takeOverRetries(session, file.path, sandbox);
+  const hooks = {
+    [circusKey]: (/** @type {any} */ inner) => startRun(session, file, sandbox, inner, ownRetries),
+    [rowKey]: (/** @type {unknown[]} */ row) => noteRow(row, () => currentDescribe(sandbox)),
+  };
+  for (const [key, value] of Object.entries(hooks)) {
+    Object.defineProperty(sandbox, Symbol.for(key), { value, configurable: true });
+  }
+}
+
+/** @param {any} sandbox */
+function currentDescribe(sandbox) {
+  const key = Object.getOwnPropertySymbols(sandbox).find(({ description }) => description === "JEST_STATE_SYMBOL");
+  return key && sandbox[key].currentDescribeBlock;
 }
 
 /**
@@ -67,9 +89,10 @@ function startFile(session, file, sandbox) {
  * @param {import("./session.cjs").TestFile} file
  * @param {any} sandbox
  * @param {import("./jest-attempts.cjs").Inner} inner
+ * @param {import("./jest-retries.cjs").OwnRetries} ownRetries
  * @returns {(test: any, parentSkipped: boolean) => Promise<void>} what runs a test from now on
  */
-function startRun(session, file, sandbox, inner) {
+function startRun(session, file, sandbox, inner, ownRetries) {
   const state = inner.circus.getState();
   const tests = testsOf(state.rootDescribeBlock);
   const found = tests.map((test) => {
@@ -84,7 +107,7 @@ function startRun(session, file, sandbox, inner) {
 
   const plan = new Plan(session, file, found, () => sandbox.process.env);
   for (const test of plan.others) Object.assign(test, { mode: "skip" });
-  takeOverRetries(session, sandbox, state);
+  ownRetries.takeOverDescribes(state);
   const attempts = new Attempts(plan, inner, tests);
   inner.circus.addEventHandler((/** @type {any} */ event) => {
     if (event.name !== "run_finish") return;
@@ -92,24 +115,9 @@ function startRun(session, file, sandbox, inner) {
     session.mark(file, "finished");
   });
   return (test, parentSkipped) =>
-    plan.isDue(test) ? attempts.runWithRetries(test, parentSkipped) : inner.runTest(test, parentSkipped);
-}
-
-/**
- * Turns jest.retryTimes off, also if a hook calls it later.
- * @param {Session} session
- * @param {any} sandbox
- * @param {any} state
- */
-function takeOverRetries(session, sandbox, state) {
-  const key = Symbol.for("RETRY_TIMES");
-  const refuse = (/** @type {unknown} */ times) => {
-    if (times) session.warn("jest.retryTimes was turned off, so that it does not multiply max-attempts");
-  };
-  refuse(sandbox[key]);
-  Object.defineProperty(sandbox, key, { get: () => 0, set: refuse, configurable: true });
-  const wholeDescribes = state.describeRetryOptions;
-  state.describeRetryOptions &&= { get: (/** @type {object} */ block) => refuse(wholeDescribes.get(block)) };
+    plan.isDue(test)
+      ? attempts.runWithRetries(test, parentSkipped, ownRetries.mayRetry)
+      : inner.runTest(test, parentSkipped);
 }
 
 /** @type {(node: any) => any[]} */

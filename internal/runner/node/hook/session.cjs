@@ -5,6 +5,7 @@
 const { createHash } = require("node:crypto");
 const { existsSync, writeFileSync } = require("node:fs");
 const { relative, join, sep } = require("node:path");
+const { types } = require("node:util");
 const { bounded, plain } = require("./text.cjs");
 
 const junitAdvice = "have it write a JUnit report and set junit-input";
@@ -60,6 +61,16 @@ class Session {
   /** @param {string} warning */
   warn(warning) {
     this.connection.call({ op: "warn", warning });
+  }
+
+  /**
+   * Warns that the framework's own retries are off. The ledger words it, and names the retry-on to use instead.
+   * @param {string} setting
+   * @param {unknown} [condition] limits those retries to the errors whose message it matches
+   */
+  turnedOff(setting, condition) {
+    const only = types.isRegExp(condition) ? [condition.source] : [];
+    this.connection.call({ op: "turned_off", other: { setting, only } });
   }
 
   /**

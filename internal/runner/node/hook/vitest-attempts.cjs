@@ -3,7 +3,9 @@
 
 const { currentAttempt } = require("./attempt.cjs");
 const { withCause, failures, failureOf } = require("./exception.cjs");
+const journal = require("./journal.cjs");
 const { isPassing, isFailing } = require("./plan.cjs");
+const { saveSuiteRows } = require("./rows.cjs");
 
 /** @typedef {import("./exception.cjs").Failure} Failure */
 
@@ -46,8 +48,11 @@ class Attempts {
 
       /** @type {(...args: unknown[]) => Promise<unknown>} */
       resolveFixtureFunction: async (...args) => {
+        // Only a fixture of the test itself gets the test's context. One of the file or the worker is set up once.
+        const perTest = args.some((/** @type {any} */ arg) => arg?.task);
+        const resolve = () => inner.resolveFixtureFunction(...args);
         try {
-          return await inner.resolveFixtureFunction(...args);
+          return await (perTest ? resolve() : journal.keepChanges(resolve));
         } catch (error) {
           this.#fromFixture.add(Object(error));
           throw error;
@@ -83,19 +88,25 @@ class Attempts {
    * @param {import("./plan.cjs").Plan} plan
    * @param {any} test
    * @param {any} runner
+   * @param {(error: unknown) => boolean} mayRetry
    */
-  async runWithRetries(plan, test, runner) {
+  async runWithRetries(plan, test, runner, mayRetry) {
     this.#watch(runner);
     /** @type {any[]} */
     const results = [];
-    const status = await plan.runWithRetries(plan.begin(test), async ({ number }) => {
+    const status = await plan.runWithRetries(plan.begin(test), async (attempt) => {
+      const { number } = attempt;
       this.#attemptNumbers.set(test, number);
       if (number > 1) this.#reset(test);
+      journal.startAttempt(test);
+      saveSuiteRows(test, suitesOf(test));
       await this.#inner.runTest(test, runner);
       results.push(test.result);
+      if (test.result?.state === "fail" && !mayRetry(test.result.errors?.at(-1))) attempt.maxAttempts = number;
       return this.#outcome(test);
     });
     this.#attemptNumbers.delete(test);
+    journal.endTest(test);
 
     const { result } = test;
     if (isPassing(status) || isFailing(status)) {
@@ -140,7 +151,7 @@ class Attempts {
   }
 
   /**
-   * Clears what vitest would carry from one attempt into the next. It resets snapshots and mocks itself.
+   * Clears what vitest would carry from one attempt into the next. It resets snapshots itself.
    * @param {any} test
    */
   #reset(test) {
@@ -183,5 +194,8 @@ class Attempts {
     return fromBody ? found : found.map((failure) => withCause(failure, "setup", "hook"));
   }
 }
+
+/** @type {(task: any) => object[]} */
+const suitesOf = ({ suite }) => (suite ? [suite, ...suitesOf(suite)] : []);
 
 module.exports = { Attempts };

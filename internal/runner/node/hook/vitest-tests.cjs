@@ -5,8 +5,10 @@
 const { listenToClients } = require("./attempt.cjs");
 const { failureOf } = require("./exception.cjs");
 const { Plan } = require("./plan.cjs");
+const { noteRow } = require("./rows.cjs");
 const { editImport, expose } = require("./source.cjs");
 const { Attempts } = require("./vitest-attempts.cjs");
+const { hookMocks } = require("./vitest-mocks.cjs");
 
 /** @typedef {import("./session.cjs").Session} Session */
 
@@ -15,16 +17,21 @@ const wrapped = [
   "resolveFixtureFunction", "getCurrentTest",
 ];
 const filterCall = /(?<!function )\binterpretTaskModes\(/;
+// These are the calls by which `each` and `for` hand a row to the user's function.
+const rowCall = /(?<==> handler\()(\.\.\.items|item|i)(?=[,)])/g;
 
 /** @param {Session} session */
 function hookTests(session) {
   listenToClients(process);
+  hookMocks(session);
+  const rowHook = expose("vitest-row", noteRow);
   const hook = expose("vitest", (/** @type {any} */ inner) => wrap(session, inner));
   editImport({
     files: /\/(runner\/dist\/[\w-]+|dist\/chunks\/run\.[\w-]+)\.js$/,
     change(source) {
       if (!filterCall.test(source) || !wrapped.every((name) => source.includes(`function ${name}(`))) return undefined;
-      return `${source.replace(filterCall, "llmE2EFilter(")}
+      const withRows = source.replace(rowCall, `...${rowHook}([$1], () => collectorContext.currentSuite?.suite)`);
+      return `${withRows.replace(filterCall, "llmE2EFilter(")}
         let llmE2EFilter;
         ({ ${wrapped}, filter: llmE2EFilter } = ${hook}({ ${wrapped}, filter: interpretTaskModes, abortControllers }));`;
     },
@@ -96,12 +103,32 @@ function wrap(session, inner) {
         plan.recordNotStarted(test, { failures: [failureOf("setup", "refused", message)] });
         return inner.runTest(test, runner);
       }
-      if (test.retry?.count ?? test.retry) {
-        session.warn("vitest's retry was turned off, so that it does not multiply max-attempts");
-      }
-      test.retry = 0;
-      return attempts.runWithRetries(plan, test, runner);
+      return attempts.runWithRetries(plan, test, runner, takeOverRetries(session, test, runner.config));
     },
+  };
+}
+
+/**
+ * Turns vitest's retry off. If the test or its suite sets that option, it can still rule a retry out.
+ * @param {Session} session
+ * @param {any} test
+ * @param {any} config
+ * @returns {(error: any) => boolean} whether a retry may follow an attempt that ended with this error
+ */
+function takeOverRetries(session, test, config) {
+  const { retry } = test;
+  const { count, condition } = typeof retry === "object" && retry ? retry : { count: retry, condition: undefined };
+  if (count) session.turnedOff("vitest's retry", condition);
+  test.retry = 0;
+  return (error) => {
+    if (retry === config.retry) return true;
+    if (count === 0) return false;
+    try {
+      if (typeof condition === "function") return Boolean(condition(error));
+      return !condition || String(error?.message).search(condition) >= 0;
+    } catch {
+      return false;
+    }
   };
 }
 
