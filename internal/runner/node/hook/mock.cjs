@@ -4,7 +4,7 @@
 const journal = require("./journal.cjs");
 
 /**
- * Where a framework keeps a mock's state. Both objects are live, so assigning to them changes the mock.
+ * Where a framework keeps a mock's state. Changing a list, or assigning to a setting, changes the mock.
  * @typedef {object} Parts
  * @property {Record<string, any>} records lists with an item for each call; `calls` is one of them
  * @property {Record<string, any>} settings the implementation and the like; a list among them is a queue
@@ -108,7 +108,7 @@ class Mock {
     const [earlier, later] = [new Set(before.records.calls), new Set(after.records.calls)];
     const cleared = indexes(before.records.calls, (call) => !later.has(call));
     const kept = indexes(now.records.calls, (call) => earlier.has(call) || !later.has(call));
-    for (const name of Object.keys(before.records).filter((key) => Array.isArray(records[key]))) {
+    for (const name of Object.keys(before.records)) {
       refill(records[name], [...cleared.map((i) => before.records[name][i]), ...kept.map((i) => now.records[name][i])]);
     }
 

@@ -54,7 +54,12 @@ function wrap(inner) {
     /** @param {any} [options] */
     createMockInstance(options) {
       const fn = inner.createMockInstance(options);
-      const mock = new Mock(() => ({ records: fn.mock, settings: inner.configs().get(fn) }), () => inner.mark(fn));
+      const parts = () => {
+        const { calls, contexts, instances, invocationCallOrder, results, settledResults } = fn.mock;
+        const records = { calls, contexts, instances, invocationCallOrder, results, settledResults };
+        return { records, settings: inner.configs().get(fn) };
+      };
+      const mock = new Mock(parts, () => inner.mark(fn));
       mock.touchBefore(fn, changers);
       mocks.set(fn.mock, mock);
       if (options?.restore) newSpies.push({ mock, restore: options.restore });

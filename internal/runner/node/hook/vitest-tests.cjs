@@ -49,6 +49,8 @@ function wrap(session, inner) {
   const plans = new WeakMap();
   /** @type {WeakSet<object>} */
   const wanted = new WeakSet();
+  /** Each test's retry option, from which vitest later drops a function. @type {WeakMap<object, any>} */
+  const retryOptions = new WeakMap();
 
   return {
     ...attempts.wrappers(),
@@ -61,6 +63,7 @@ function wrap(session, inner) {
       inner.filter(copy, ...filters);
       const copies = testsOf(copy);
       testsOf(file).forEach((test, i) => copies[i].mode === "run" && wanted.add(test));
+      for (const test of testsOf(file)) retryOptions.set(test, test.retry);
       if (hasOnly(file)) session.warn(`${session.suite(file.filepath)} uses .only, so its other tests did not run`);
       inner.filter(file, ...filters);
     },
@@ -103,23 +106,23 @@ function wrap(session, inner) {
         plan.recordNotStarted(test, { failures: [failureOf("setup", "refused", message)] });
         return inner.runTest(test, runner);
       }
-      return attempts.runWithRetries(plan, test, runner, takeOverRetries(session, test, runner.config));
+      const mayRetry = readRetryOption(session, retryOptions.get(test) ?? test.retry, runner.config);
+      test.retry = 0;
+      return attempts.runWithRetries(plan, test, runner, mayRetry);
     },
   };
 }
 
 /**
- * Turns vitest's retry off. If the test or its suite sets that option, it can still rule a retry out.
+ * Warns that vitest's retry is off. If the test or its suite sets that option, it can still rule a retry out.
  * @param {Session} session
- * @param {any} test
+ * @param {any} retry
  * @param {any} config
  * @returns {(error: any) => boolean} whether a retry may follow an attempt that ended with this error
  */
-function takeOverRetries(session, test, config) {
-  const { retry } = test;
+function readRetryOption(session, retry, config) {
   const { count, condition } = typeof retry === "object" && retry ? retry : { count: retry, condition: undefined };
   if (count) session.turnedOff("vitest's retry", condition);
-  test.retry = 0;
   return (error) => {
     if (retry === config.retry) return true;
     if (count === 0) return false;
