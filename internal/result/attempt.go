@@ -35,6 +35,8 @@ type Attempt struct {
 	// Output is the head and tail of what a failing attempt printed.
 	Output string `json:"output,omitempty" text:"output"`
 	Observed
+	// Calls are the calls to the model while it ran, in the order of their start, if the run watched them.
+	Calls []Call `json:"calls,omitempty"`
 	// Sample marks an attempt that the regression gate asked for. It is not a retry.
 	Sample bool `json:"sample,omitempty"`
 }

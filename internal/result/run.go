@@ -23,6 +23,9 @@ type Run struct {
 	Tests       []Test       `json:"tests"`
 	Problems    []Problem    `json:"problems"`
 	ClosedGates []ClosedGate `json:"closed_gates,omitempty"`
+	// ModelCalls is set if the run watched its calls. Calls are those that were not one attempt's own.
+	ModelCalls ModelCalls `json:"model_calls,omitempty"`
+	Calls      []Call     `json:"calls,omitempty"`
 	// Baseline is set if the run had a history to compare with, even an empty one.
 	Baseline *Baseline `json:"baseline,omitempty"`
 	// Warnings change no verdict.

@@ -49,6 +49,28 @@ func Seconds(seconds float64) string {
 	return fmt.Sprintf("%dh %dm", whole/3600, whole%3600/60)
 }
 
+// Dollars writes an amount as $12.30, and a small one with two digits that count, as $0.0042.
+func Dollars(amount float64) string {
+	decimals := 2
+	if amount > 0 && amount < 0.1 {
+		decimals = min(1-int(math.Floor(math.Log10(amount))), 10)
+	}
+	written := strconv.FormatFloat(amount, 'f', decimals, 64)
+	if decimals > 2 {
+		written = strings.TrimSuffix(written, "0")
+	}
+	return "$" + written
+}
+
+// Some names the first few items, and counts the rest.
+func Some(items []string) string {
+	const shown = 3
+	if len(items) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
+	}
+	return strings.Join(items, ", ")
+}
+
 // Or writes a list as "a, b or c".
 func Or[S ~string](items []S) string {
 	words := make([]string, len(items))

@@ -14,6 +14,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/runner/rounds"
 	"github.com/org/llm-e2e-action/internal/sys/delay"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // A Command is the user's command and the reports that it writes.
@@ -76,7 +77,7 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 		return false, nil
 	}
 	if len(stale) > 0 && suite.Round() == 1 {
-		suite.session.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", strings.Join(c.Globs, " "), listed(stale.names(c.Dir))))
+		suite.session.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", strings.Join(c.Globs, " "), text.Some(stale.names(c.Dir))))
 	}
 	if message := unexplained(status, report); message != "" {
 		suite.session.Problem(result.Problem{Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.Round(), message)})
@@ -88,9 +89,9 @@ func (c Command) nothingReported(round, status int, fresh, stale reportFiles) re
 	var why string
 	switch {
 	case len(fresh) > 0:
-		why = "there is no testcase in " + listed(fresh.names(c.Dir))
+		why = "there is no testcase in " + text.Some(fresh.names(c.Dir))
 	case len(stale) > 0:
-		why = fmt.Sprintf("it wrote no report; %s is from before it started", listed(stale.names(c.Dir)))
+		why = fmt.Sprintf("it wrote no report; %s is from before it started", text.Some(stale.names(c.Dir)))
 	default:
 		why = fmt.Sprintf("it wrote no report that matches junit-input %q, which is relative to the working directory", strings.Join(c.Globs, " "))
 	}
@@ -114,13 +115,4 @@ func unexplained(status int, report junit.Report) string {
 		return fmt.Sprintf("exited with status %d, and no failed test explains that", status)
 	}
 	return ""
-}
-
-// listed names the first few items.
-func listed(items []string) string {
-	const shown = 3
-	if len(items) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:shown], ", "), len(items)-shown)
-	}
-	return strings.Join(items, ", ")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/rounds"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // A suite is every test that the command has reported so far.
@@ -71,7 +72,7 @@ func (s *suite) record(cases []junit.Case) {
 	}
 	if s.Round() > 1 && len(late) > 0 {
 		s.session.Warn(fmt.Sprintf("Run %d of the command reported tests that the first run lacked: %s. If the command stops at "+
-			"its first failure, turn that off: tests that it never reports cannot be seen.", s.Round(), listed(late)))
+			"its first failure, turn that off: tests that it never reports cannot be seen.", s.Round(), text.Some(late)))
 	}
 }
 
