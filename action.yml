@@ -40,13 +40,28 @@ inputs:
   timeout:
     description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written."
     default: "none"
+  model-calls:
+    description: "`observe` watches the tests' calls to the model through a proxy on loopback, so that an outage which the application hides is a system error, and counts tokens and cost. It keeps no text. `record` also keeps prompts and answers, for the reports and for `replay`."
+    default: "off"
+  model-endpoints:
+    description: "A further HTTPS host to watch, or the name of a variable that holds a base URL. The main providers' hosts and variables are built in. One on each line."
+  prices:
+    description: "`MODEL=INPUT,OUTPUT` gives a model's price, in dollars for a million tokens. Cached input costs as input. One on each line."
+  max-calls:
+    description: "The most calls to the model in one run. Further ones are refused, and the run fails. It implies `model-calls: observe`."
+    default: "none"
+  max-cost:
+    description: "The most dollars to spend in one run, such as `2.50`. It works like `max-calls`, but cannot count a call whose tokens or price are unknown."
+    default: "none"
+  replay:
+    description: "A `calls.har` to answer from, in place of the provider. No key is needed, and no history is written."
   junit-input:
     description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry. One on each line."
   junit-format:
     description: "`annotated` gives each testcase properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`."
     default: "annotated"
   output-dir:
-    description: "The folder for `result.json`, `junit.xml` and `summary.md`, relative to the workspace. It gets a `.gitignore` too."
+    description: "The folder for `result.json`, `junit.xml` and `summary.md`, and for `calls.har`, relative to the workspace. It gets a `.gitignore` too."
     default: "llm-e2e-results"
   comment:
     description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), `on-failure` or `never`. Except with `never`, a comment that exists is brought up to date."
@@ -96,6 +111,12 @@ outputs:
     description: "Of the tests that were not skipped, the fraction that ran again after failing."
   first-attempt-pass-rate:
     description: "Of the tests that were not skipped, the fraction whose first attempt passed."
+  calls:
+    description: "Calls to the model. Empty unless `model-calls` is on."
+  tokens:
+    description: "Tokens in and out, of the calls that gave them. Empty if none did."
+  cost:
+    description: "Dollars, of the calls whose tokens and price are known. Empty if there are none."
   junit-path:
     description: "The JUnit file, relative to the workspace."
   result-path:

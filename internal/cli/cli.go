@@ -21,6 +21,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/report/console"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
+	"github.com/org/llm-e2e-action/internal/runner/gotest/watch"
 	"github.com/org/llm-e2e-action/internal/runner/node"
 	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/sys/delay"
@@ -54,6 +55,9 @@ Add --help to a command for its flags.
 func Main(p Process) int {
 	if node.Shim.Started(p.Args[0]) {
 		return p.shimStatus(node.Main(p.Args[1:], p.Env))
+	}
+	if len(p.Args) > 1 && p.Args[1] == watch.Command {
+		return p.shimStatus(watch.Main(p.Args[2:], p.Env, p.Stdout))
 	}
 	// A large run's record lives to the end, and by default the heap would grow to twice its size.
 	debug.SetGCPercent(50)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/ledger/shard"
@@ -25,6 +26,8 @@ type Config struct {
 	Gate     gate.Gate
 	// Split is nil without a shard.
 	Split *shard.Split
+	// Calls is nil unless the run watches its calls to the model.
+	Calls *calls.Watcher
 	// Workspace is the absolute folder that file names are made relative to.
 	Workspace string
 	// Log receives the live log, a whole line at a time.

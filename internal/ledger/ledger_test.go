@@ -59,7 +59,7 @@ func TestStates(t *testing.T) {
 			case '?':
 				session.Expect([]result.TestID{id})
 			case '(':
-				session.Begin(id)
+				session.Begin(id, "")
 			case '-':
 				session.Missed(id, i+1)
 			case '=':

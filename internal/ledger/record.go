@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
@@ -22,6 +23,8 @@ type AttemptReport struct {
 	CanOverlap bool `json:"can_overlap,omitempty"`
 	Exhausted  bool `json:"exhausted,omitempty"`
 	Rounds     int  `json:"rounds,omitempty"`
+	// Calls tells which calls to the model are the attempt's.
+	Calls calls.Attempt `json:"calls,omitzero"`
 	// Reproduce is a command that runs this test alone, in the folder Directory.
 	Reproduce []string `json:"reproduce,omitempty"`
 	Directory string   `json:"directory,omitempty"`
@@ -42,6 +45,7 @@ func (s *Session) Record(report AttemptReport) Reply {
 	} else {
 		report.Explain(&attempt, config.Patterns, config.Policy.On)
 	}
+	claimCalls := s.ledger.addCalls(&attempt, report)
 	defer s.ledger.lock()()
 	e := s.entry(report.Test)
 	delete(s.running, e)
@@ -52,6 +56,7 @@ func (s *Session) Record(report AttemptReport) Reply {
 	case skipped:
 		e.test.Attempts = nil
 	}
+	claimCalls()
 	if attempt.Broke() && e.test.Reproduce == "" {
 		e.test.Reproduce = s.ledger.command(report.Directory, report.Reproduce)
 	}

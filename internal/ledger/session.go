@@ -94,8 +94,9 @@ func (s *Session) Expect(tests []result.TestID) {
 	}
 }
 
-// Begin announces an attempt. If it is never recorded, the test crashed.
-func (s *Session) Begin(id result.TestID) {
+// Begin announces an attempt, or all that were asked for at once. If it is never recorded, the test crashed. caller is
+// as in [calls.Attempt].
+func (s *Session) Begin(id result.TestID, caller string) {
 	defer s.ledger.lock()()
 	e := s.entry(id)
 	if s.running[e] {
@@ -104,6 +105,9 @@ func (s *Session) Begin(id result.TestID) {
 		e.setDecision(retry.Decision{Status: result.Errored, Allowed: e.decision.Allowed})
 	}
 	s.running[e] = true
+	if watcher := s.ledger.config.Calls; watcher != nil {
+		watcher.Begin(caller, id, max(e.decision.AtOnce, 1))
+	}
 }
 
 // Problem records something that broke in this session, outside any test.

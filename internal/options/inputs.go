@@ -100,6 +100,41 @@ var Inputs = []Input{
 		set:         func(o *Options, v string) (err error) { o.Timeout, err = orNone(v, 0, duration); return },
 	},
 	{
+		Name: "model-calls", Default: off,
+		Description: "`observe` watches the tests' calls to the model through a proxy on loopback, so that an outage which the " +
+			"application hides is a system error, and counts tokens and cost. It keeps no text. `record` also keeps prompts and " +
+			"answers, for the reports and for `replay`.",
+		set: setModelCalls,
+	},
+	{
+		Name: "model-endpoints", Repeatable: true,
+		Description: "A further HTTPS host to watch, or the name of a variable that holds a base URL. The main providers' hosts " +
+			"and variables are built in.",
+		set: addEndpoints,
+	},
+	{
+		Name: "prices", Repeatable: true, Implied: "built in",
+		Description: "`MODEL=INPUT,OUTPUT` gives a model's price, in dollars for a million tokens. Cached input costs as input.",
+		set:         addPrice,
+	},
+	{
+		Name: "max-calls", Default: none,
+		Description: "The most calls to the model in one run. Further ones are refused, and the run fails. It implies " +
+			"`model-calls: observe`.",
+		set: func(o *Options, v string) (err error) { o.Calls.MaxCalls, err = optional(v, atLeast(0)); return },
+	},
+	{
+		Name: "max-cost", Default: none,
+		Description: "The most dollars to spend in one run, such as `2.50`. It works like `max-calls`, but cannot count a call " +
+			"whose tokens or price are unknown.",
+		set: func(o *Options, v string) (err error) { o.Calls.MaxCost, err = optional(v, dollars); return },
+	},
+	{
+		Name:        "replay",
+		Description: "A `calls.har` to answer from, in place of the provider. No key is needed, and no history is written.",
+		set:         func(o *Options, v string) error { o.Calls.Replay = v; return nil },
+	},
+	{
 		Name: "junit-input", Repeatable: true,
 		Description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry.",
 		set:         func(o *Options, v string) error { o.JUnitInput = append(o.JUnitInput, v); return checkGlob(v) },
@@ -114,7 +149,7 @@ var Inputs = []Input{
 	},
 	{
 		Name: "output-dir", Default: "llm-e2e-results",
-		Description: "The folder for `result.json`, `junit.xml` and `summary.md`, relative to the workspace. It gets a `.gitignore` too.",
+		Description: "The folder for `result.json`, `junit.xml` and `summary.md`, and for `calls.har`, relative to the workspace. It gets a `.gitignore` too.",
 		set:         func(o *Options, v string) error { o.OutputDir = v; return nil },
 	},
 	{

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/junit"
@@ -33,6 +34,8 @@ type Options struct {
 	Gate      gate.Mode
 	// MaxRetryRate is 1 if the user set none.
 	MaxRetryRate float64
+
+	Calls calls.Settings
 
 	Shard result.Shard
 	// Results are globs of files to report on, instead of running.
@@ -93,6 +96,12 @@ func build(given func(Input) string, label func(name string) string) (Options, e
 	if o.Policy.Adaptive && !o.Gate.Enforced() {
 		o.Gate = gate.Fail
 	}
+	switch {
+	case o.Calls.Replay != "":
+		o.Calls.Mode = result.Replay
+	case o.Calls.Mode == "" && (o.Calls.MaxCalls != nil || o.Calls.MaxCost != nil):
+		o.Calls.Mode = result.Observe
+	}
 	return o, errors.Join(faults...)
 }
 
@@ -110,5 +119,7 @@ func (o Options) conflicts(label func(name string) string) (faults []error) {
 	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history", `"always" needs a history; set history or history-branch`)
 	refuse(o.History != "" && o.HistoryBranch != "", "history", "cannot be used with history-branch; use one of them")
 	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || len(o.JUnitInput) > 0), "results", "reports on files instead of running; leave out command, shard and junit-input")
+	refuse(len(o.Results) > 0 && (o.Calls.Replay != "" || o.Calls.MaxCalls != nil || o.Calls.MaxCost != nil), "results",
+		"reports on files instead of running, so no call is made; set replay, max-calls and max-cost where the tests run")
 	return faults
 }

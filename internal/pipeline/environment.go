@@ -13,9 +13,6 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/pytest"
 )
 
-// binaryVariable tells the Python and JavaScript clients where `llm-e2e check` is.
-const binaryVariable = "LLM_E2E_BIN"
-
 // runtimeVariables let their holder act as the job: upload artifacts, poison
 // caches, or get an OIDC token. A model with tools must not find them.
 var runtimeVariables = []string{
@@ -29,7 +26,7 @@ func (p *Pipeline) commandEnv(dir string) (process.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	env := runner.Unhook(p.env).Without(runtimeVariables...).Without(note.AttemptVariable).With(binaryVariable, binary)
+	env := runner.Unhook(p.env).Without(runtimeVariables...).Without(note.AttemptVariable).With(runner.BinaryVariable, binary)
 	for _, input := range options.Inputs {
 		env = env.Without(input.Variable())
 	}

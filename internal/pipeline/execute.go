@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/ledger/shard"
@@ -29,6 +30,8 @@ import (
 type execution struct {
 	*Pipeline
 	ledger *ledger.Ledger
+	// watcher is nil unless model calls are watched.
+	watcher *calls.Watcher
 	// args is the command and dir the absolute folder to run it in; shown is the command as the user wrote it.
 	args       []string
 	dir, shown string
@@ -42,6 +45,11 @@ func (p *Pipeline) newExecution() (x *execution, err error) {
 	}
 	if info, err := os.Stat(x.dir); err != nil || !info.IsDir() {
 		return nil, fmt.Errorf("working-directory: %q is not a folder; did the job check out the repository?", o.WorkingDirectory)
+	}
+	if o.Calls.Mode != "" {
+		if x.watcher, err = calls.New(o.Calls, p.env, p.redactor); err != nil {
+			return nil, err
+		}
 	}
 	switch {
 	case len(o.Args) > 0 && o.Command != "":
@@ -65,7 +73,7 @@ func (p *Pipeline) newExecution() (x *execution, err error) {
 func (x *execution) collect(ctx context.Context) []merge.Part {
 	o := x.options
 	config := ledger.Config{
-		Policy: o.Policy, Patterns: o.Patterns, Redactor: x.redactor, Workspace: x.workspace, Log: x.log,
+		Policy: o.Policy, Patterns: o.Patterns, Redactor: x.redactor, Workspace: x.workspace, Log: x.log, Calls: x.watcher,
 		Gate: gate.Gate{Mode: o.Gate, Baseline: x.history.before.Baseline(x.leg), Costly: len(o.JUnitInput) > 0},
 	}
 	if o.Shard.Count > 0 {
@@ -76,12 +84,18 @@ func (x *execution) collect(ctx context.Context) []merge.Part {
 		x.ledger.Warn("With junit-input each sample may run the whole suite, so the regression gate keeps to max-attempts, and catches less.")
 	}
 	started := time.Now()
-	if err := x.execute(ctx); err != nil {
+	scratch, err := os.MkdirTemp("", "llm-e2e-")
+	if err == nil {
+		defer os.RemoveAll(scratch)
+		err = x.execute(ctx, scratch)
+	}
+	if err != nil {
 		x.ledger.Problem(result.Problem{Kind: result.Setup, Message: "could not run the command: " + err.Error()})
 	}
 	run := x.ledger.Finish()
 	run.Started, run.Seconds = started.UTC().Truncate(time.Second), time.Since(started).Round(time.Millisecond).Seconds()
 	run.ID, run.Leg, run.Command, run.Directory = rand.Text(), x.leg, x.redactor.String(x.shown), x.relative(x.dir)
+	x.finishWatching(&run)
 	gate.WarnOfSkippedSuites(&run)
 	return []merge.Part{{Run: run}}
 }
@@ -92,13 +106,11 @@ func (x *execution) join(parts []merge.Part) result.Run {
 }
 
 // execute runs the suite until it ends or is stopped.
-func (x *execution) execute(ctx context.Context) error {
-	scratch, err := os.MkdirTemp("", "llm-e2e-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
+func (x *execution) execute(ctx context.Context, scratch string) error {
 	env, err := x.commandEnv(scratch)
+	if err == nil {
+		env, err = x.startWatching(env, scratch)
+	}
 	if err != nil {
 		return err
 	}
@@ -116,7 +128,7 @@ func (x *execution) execute(ctx context.Context) error {
 // executeHooked runs the command once. The frameworks inside it do the retrying.
 func (x *execution) executeHooked(ctx context.Context, env process.Env, scratch string) error {
 	o := x.options
-	server, err := wire.Listen(x.ledger, wire.Settings{RetryUnit: o.RetryUnit, Sharded: o.Shard.Count > 0, FirstShard: o.Shard.Index == 1})
+	server, err := wire.Listen(x.ledger, x.watcher, wire.Settings{RetryUnit: o.RetryUnit, Sharded: o.Shard.Count > 0, FirstShard: o.Shard.Index == 1})
 	if err != nil {
 		return err
 	}

@@ -96,6 +96,9 @@ func (p *Pipeline) addToHistory(ctx context.Context, run result.Run) {
 	switch when := p.options.RecordHistory; {
 	case p.history.store == nil, when == options.RecordNever, ctx.Err() != nil, result.Count(run.Tests).Executed() == 0:
 		return
+	case run.ModelCalls == result.Replay:
+		fmt.Fprintln(p.log, "llm-e2e: this is a replay, so the history is not written")
+		return
 	case when == options.RecordAuto && !p.event.OnDefaultBranch():
 		fmt.Fprintln(p.log, "llm-e2e: not on the default branch, so the history is read and not written")
 		return

@@ -120,6 +120,7 @@ func (s *savedResults) collect(ctx context.Context) []merge.Part {
 	for i := range parts {
 		s.redactor.Texts(&parts[i].Run)
 		result.EachText(&parts[i].Tests, result.WholeAnswerLimits.Cut)
+		result.EachText(&parts[i].Calls, result.UsualLimits.Cut)
 	}
 	return parts
 }

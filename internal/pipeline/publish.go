@@ -43,6 +43,7 @@ func (p *Pipeline) publish(ctx context.Context, run result.Run) result.Status {
 	warn(err)
 	warn(setOutputs(runner, options.Published{
 		Verdict: run.Verdict(), Totals: result.Count(run.Tests), CommentURL: url,
+		Watched: run.ModelCalls != "", Usage: run.Usage(),
 		JUnitPath:  p.relative(filepath.Join(o.OutputDir, outputdir.JUnit)),
 		ResultPath: p.relative(filepath.Join(o.OutputDir, outputdir.Result)),
 	}))

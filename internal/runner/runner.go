@@ -9,6 +9,9 @@ import (
 	"runtime"
 )
 
+// BinaryVariable tells the command where our binary is. The Python and JavaScript clients run `llm-e2e check` with it.
+const BinaryVariable = "LLM_E2E_BIN"
+
 // LinkSelf makes our own binary available as the program name in dir, and returns its path.
 func LinkSelf(dir, name string) (string, error) {
 	self, err := os.Executable()

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,20 +22,29 @@ type Client struct {
 	mu       sync.Mutex
 	conn     net.Conn
 	requests *json.Encoder
-	replies  *json.Decoder
+	replies  *bufio.Scanner
 	err      error
 }
 
 // Open starts a session of runner at address, the value of [AddressVariable].
 func Open(address, runner string) (*Client, error) {
+	client, token, err := dial(address)
+	if err != nil {
+		return nil, err
+	}
+	client.Settings = client.call(request{Op: "open", Token: token, Runner: runner}).Settings
+	return client, client.err
+}
+
+func dial(address string) (client *Client, token string, err error) {
 	token, host, _ := strings.Cut(address, "@")
 	conn, err := net.Dial("tcp", host)
 	if err != nil {
-		return nil, fmt.Errorf("reach llm-e2e run: %w", err)
+		return nil, "", fmt.Errorf("reach llm-e2e run: %w", err)
 	}
-	client := &Client{conn: conn, requests: json.NewEncoder(conn), replies: json.NewDecoder(conn)}
-	client.Settings = client.call(request{Op: "open", Token: token, Runner: runner}).Settings
-	return client, client.err
+	client = &Client{conn: conn, requests: json.NewEncoder(conn), replies: bufio.NewScanner(conn)}
+	client.replies.Buffer(nil, maxLine)
+	return client, token, nil
 }
 
 func (c *Client) call(req request) reply {
@@ -45,7 +56,8 @@ func (c *Client) call(req request) reply {
 	var answer reply
 	err := c.requests.Encode(req)
 	if err == nil {
-		err = c.replies.Decode(&answer)
+		c.replies.Scan()
+		err = cmp.Or(c.replies.Err(), json.Unmarshal(c.replies.Bytes(), &answer))
 	}
 	if err == nil && answer.Error != "" {
 		err = errors.New(answer.Error)

@@ -2,6 +2,7 @@ package wire
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
@@ -10,6 +11,7 @@ import (
 	"net"
 	"sync"
 
+	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
 )
@@ -20,6 +22,7 @@ const maxLine = 64 << 20
 // A Server passes what runners send it on to a ledger.
 type Server struct {
 	ledger   *ledger.Ledger
+	watcher  *calls.Watcher
 	settings Settings
 	listener net.Listener
 	// token keeps other users of the machine from sending results.
@@ -29,13 +32,14 @@ type Server struct {
 	sessions []*ledger.Session
 }
 
-// Listen serves book on a free loopback port until Close.
-func Listen(book *ledger.Ledger, settings Settings) (*Server, error) {
+// Listen serves book, and watcher unless that is nil, on a free loopback port until Close.
+func Listen(book *ledger.Ledger, watcher *calls.Watcher, settings Settings) (*Server, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, fmt.Errorf("listen on loopback for test results: %w", err)
 	}
-	server := &Server{ledger: book, settings: settings, listener: listener, token: rand.Text()}
+	settings.WatchesCalls = watcher != nil
+	server := &Server{ledger: book, watcher: watcher, settings: settings, listener: listener, token: rand.Text()}
 	go func() {
 		for {
 			conn, err := listener.Accept()
@@ -60,15 +64,25 @@ func (s *Server) serve(conn net.Conn) {
 	lines.Buffer(nil, maxLine)
 	replies := json.NewEncoder(conn)
 	var session *ledger.Session
+	var caller string
 	var err error
 	for err == nil && lines.Scan() {
 		var req request
 		var answer reply
 		switch err = json.Unmarshal(lines.Bytes(), &req); {
 		case err != nil:
+		case session == nil && subtle.ConstantTimeCompare([]byte(req.Token), []byte(s.token)) != 1:
+			err = errors.New("wrong token")
+		case req.Op == "identify" && s.watcher != nil:
+			answer.Changes, err = s.watcher.Identify(req.Caller, req.Environment)
+		case req.Op == "follow" && s.watcher != nil:
+			s.follow(req.Caller, conn, lines)
+			return
 		case session == nil:
+			caller = req.Caller
 			session, answer, err = s.greet(req)
 		default:
+			req.Calls.Caller = cmp.Or(req.Calls.Caller, caller)
 			answer, err = dispatch(session, req)
 		}
 		if err == nil && replies.Encode(answer) != nil {
@@ -88,9 +102,6 @@ func (s *Server) serve(conn net.Conn) {
 }
 
 func (s *Server) greet(req request) (*ledger.Session, reply, error) {
-	if subtle.ConstantTimeCompare([]byte(req.Token), []byte(s.token)) != 1 {
-		return nil, reply{}, errors.New("wrong token")
-	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch {
@@ -110,7 +121,7 @@ func dispatch(session *ledger.Session, req request) (answer reply, err error) {
 	case "expect":
 		session.Expect(req.Tests)
 	case "begin":
-		session.Begin(req.Test)
+		session.Begin(req.Test, req.Calls.Caller)
 	case "record":
 		answer.Reply = session.Record(req.AttemptReport)
 	case "missed":

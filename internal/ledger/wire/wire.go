@@ -16,6 +16,9 @@ const AddressVariable = "LLM_E2E_ADDRESS"
 
 // A request names its operation in Op. The first is "open", for a new session of Runner, or "join", for a worker
 // process of the session with that number. Each of the rest is the method of that name on [ledger.Session].
+//
+// While model calls are watched there are two more, which need no session: "identify" and "follow" are those methods of
+// [calls.Watcher]. After "follow" the roles turn: the server sends an empty line, and gets the running attempts back.
 type request struct {
 	Op      string `json:"op"`
 	Token   string `json:"token,omitempty"`
@@ -30,6 +33,9 @@ type request struct {
 	Problem  result.Problem      `json:"problem,omitzero"`
 	Warning  string              `json:"warning,omitempty"`
 	Exit     int                 `json:"exit,omitempty"`
+	// Caller is given with "open", "join", "identify" and "follow", and Environment with "identify".
+	Caller      string   `json:"caller,omitempty"`
+	Environment []string `json:"environment,omitempty"`
 }
 
 type reply struct {
@@ -37,8 +43,9 @@ type reply struct {
 	Session  int      `json:"session,omitempty"`
 	Settings Settings `json:"settings,omitzero"`
 	ledger.Reply
-	Others []int `json:"others,omitempty"`
-	Passed bool  `json:"passed,omitempty"`
+	Others  []int             `json:"others,omitempty"`
+	Changes map[string]string `json:"changes,omitempty"`
+	Passed  bool              `json:"passed,omitempty"`
 }
 
 // Settings are the options that runners act on themselves.
@@ -46,6 +53,8 @@ type Settings struct {
 	RetryUnit retry.Unit `json:"retry_unit"`
 	// Sharded tells a runner to ask which tests are its own.
 	Sharded bool `json:"sharded"`
+	// WatchesCalls tells a runner to say which attempt each call to the model belongs to.
+	WatchesCalls bool `json:"watches_calls"`
 	// FirstShard does the work that belongs to no test.
 	FirstShard bool `json:"first_shard"`
 }

@@ -118,6 +118,9 @@ func add(merged *result.Run, part result.Run, leg string, names result.Names) {
 	for _, warning := range part.Warnings {
 		merged.Warnings = append(merged.Warnings, prefixed(where, warning))
 	}
+	if merged.Calls = append(merged.Calls, part.Calls...); merged.ModelCalls == "" || part.ModelCalls == result.Replay {
+		merged.ModelCalls = part.ModelCalls
+	}
 	if merged.Started.IsZero() || !part.Started.IsZero() && part.Started.Before(merged.Started) {
 		merged.Started = part.Started
 	}

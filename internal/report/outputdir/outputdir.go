@@ -16,10 +16,11 @@ import (
 
 // The names of the reports.
 const (
-	Result  = "result.json"
-	JUnit   = "junit.xml"
-	summary = "summary.md"
-	ignore  = ".gitignore"
+	Result    = "result.json"
+	JUnit     = "junit.xml"
+	summary   = "summary.md"
+	Recording = "calls.har"
+	ignore    = ".gitignore"
 )
 
 var reports = []string{Result, JUnit, summary}
@@ -58,7 +59,7 @@ func create(dir string) error {
 	if files.Exists(path) {
 		return nil
 	}
-	if err := files.WriteBytes(path, []byte("/"+ignore+"\n/"+strings.Join(reports, "\n/")+"\n")); err != nil {
+	if err := files.WriteBytes(path, []byte("/"+ignore+"\n/"+Recording+"\n/"+strings.Join(reports, "\n/")+"\n")); err != nil {
 		return unusable(dir, err)
 	}
 	return nil
@@ -94,5 +95,12 @@ func Write(dir string, run result.Run, format junit.Format, markdown string) err
 	)
 }
 
+// WriteRecording writes the recording of the run's model calls.
+func WriteRecording(dir string, write func(io.Writer) error) error {
+	return errors.Join(create(dir), files.Write(filepath.Join(dir, Recording), write))
+}
+
 // MayRepeat reports whether name is one that we write beside a [Result]. Other tools write a [JUnit] too.
-func MayRepeat(name string) bool { return name == JUnit || name == summary || name == ignore }
+func MayRepeat(name string) bool {
+	return name == JUnit || name == summary || name == ignore || name == Recording
+}

@@ -67,7 +67,7 @@ func (p *testProcess) conclude(status int, err error) {
 func (p *testProcess) spawn(read func(stdout io.Reader) error) (status int, err error) {
 	p.stderr = newBuffer()
 	cmd := exec.CommandContext(p.run.ctx, p.run.goPath, p.args...)
-	cmd.Dir, cmd.Env = p.run.dir, p.run.env.With(note.AttemptVariable, strconv.Itoa(p.round))
+	cmd.Dir, cmd.Env = p.run.dir, p.run.watch.InRound(p.round).Env(p.run.env).With(note.AttemptVariable, strconv.Itoa(p.round))
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptDelay
 	cmd.Stderr = io.MultiWriter(p.run.printer.stderr, &p.stderr)
 	stdout, err := cmd.StdoutPipe()
@@ -125,9 +125,10 @@ func (p *testProcess) endPackage(e event) {
 // newProcess prepares a process of some tests of this package alone.
 func (s *suite) newProcess(tests selection, round int) *testProcess {
 	r := s.run
+	extra := slices.Concat(tests.args(), r.coverage.args(), r.binaries.args(s.name), r.watchArgs())
 	return &testProcess{
 		run: r, round: round,
-		args:    r.invocation.testArgs(r.invocation.target(s.name), s.processes > 0, slices.Concat(tests.args(), r.coverage.args(), r.binaries.args(s.name))...),
+		args:    r.invocation.testArgs(r.invocation.target(s.name), s.processes > 0, extra...),
 		suiteOf: func(string) *suite { return s },
 		ended:   func(_ *suite, crashed bool) { s.crashed = crashed },
 	}

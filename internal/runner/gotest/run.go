@@ -3,11 +3,13 @@ package gotest
 import (
 	"context"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/org/llm-e2e-action/internal/ledger/wire"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
+	"github.com/org/llm-e2e-action/internal/runner/gotest/watch"
 	"github.com/org/llm-e2e-action/internal/runner/process"
 )
 
@@ -29,6 +31,7 @@ type run struct {
 	coverage *coverage
 	slots    *slots
 	binaries *binaries
+	watch    watch.Plan
 	listing  listing
 
 	suites   map[string]*suite
@@ -65,7 +68,7 @@ func (r *run) runFirst() {
 	unfinished := len(r.listing.paths)
 	first := testProcess{
 		run: r, round: 1, suiteOf: r.suite,
-		args: r.invocation.testArgs(r.invocation.packages, false, append(r.selection.args(), r.binaries.args("")...)...),
+		args: r.invocation.testArgs(r.invocation.packages, false, slices.Concat(r.selection.args(), r.binaries.args(""), r.watchArgs())...),
 		ended: func(s *suite, crashed bool) {
 			if crashed || s.anyDue() {
 				r.followUp.Go(func() {

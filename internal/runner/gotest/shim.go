@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/org/llm-e2e-action/internal/ledger/wire"
@@ -58,6 +59,12 @@ func Main(ctx context.Context, args []string, env process.Env, stdout, stderr io
 	r.listing = r.list()
 	r.binaries = newBinaries(inv, <-settings, r.listing.paths)
 	defer r.binaries.removeAll()
+	if r.client.Settings.WatchesCalls {
+		if r.watch, err = r.planWatch(address); err != nil {
+			return 0, fmt.Errorf("prepare to watch model calls: %w", err)
+		}
+		defer os.Remove(r.watch.Packages)
+	}
 	r.execute()
 	r.printer.flush()
 	exit := 0

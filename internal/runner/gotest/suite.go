@@ -146,6 +146,9 @@ func (s *suite) recordFailure(n *node, x *execution, facts classify.Facts) {
 func (s *suite) record(n *node, x *execution, report ledger.AttemptReport) {
 	report.Attempt.Seconds, report.Attempt.Observed, report.Options = x.seconds, x.notes.Observed, x.options()
 	report.CanOverlap = s.run.invocation.get("p") != "1"
+	if s.run.client.Settings.WatchesCalls {
+		report.Calls = n.callsOf(s.run.watch.InRound(s.Round()), report.Attempt.Broke())
+	}
 	s.run.redactor.Texts(&report.Attempt)
 	s.run.redactor.Texts(&report.Facts)
 	counted := !n.Recorded() || n.Again

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/org/llm-e2e-action/internal/runner"
 	"github.com/org/llm-e2e-action/internal/runner/process"
@@ -29,9 +28,8 @@ func Install(dir string, env process.Env) ([]runner.Hook, error) {
 	if err := os.CopyFS(dir, hook); err != nil {
 		return nil, fmt.Errorf("install the hook for vitest and jest: %w", err)
 	}
-	// NODE_OPTIONS knows double quotes, and backslashes inside them.
-	preload := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(filepath.Join(dir, "hook", "preload.cjs"))
-	return append(hooks, runner.Hook{Variable: "NODE_OPTIONS", Value: `--require "` + preload + `"`, Separator: " "}), nil
+	preload := process.NodeRequire(filepath.Join(dir, "hook", "preload.cjs"))
+	return append(hooks, runner.Hook{Variable: "NODE_OPTIONS", Value: preload, Separator: " "}), nil
 }
 
 // Shim stands in for node, because a script such as `NODE_OPTIONS=--experimental-vm-modules jest` would drop the hook.

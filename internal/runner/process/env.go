@@ -48,6 +48,11 @@ func (e Env) Prepend(name, value, separator string) Env {
 	return e.With(name, value)
 }
 
+// NodeRequire is the entry of NODE_OPTIONS that preloads a script. That list knows double quotes, and backslashes in them.
+func NodeRequire(script string) string {
+	return `--require "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(script) + `"`
+}
+
 // LookPath is [exec.LookPath] on e's PATH rather than our own.
 func (e Env) LookPath(program string) (string, error) {
 	if strings.ContainsAny(program, "/"+string(os.PathSeparator)) {

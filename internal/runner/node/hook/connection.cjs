@@ -25,6 +25,7 @@ const milliseconds = () => Number(clock()) / 1e6;
  * @property {number} [wait_seconds]
  * @property {string} [status]
  * @property {boolean} [passed]
+ * @property {Record<string, string>} [changes]
  */
 
 class Connection {

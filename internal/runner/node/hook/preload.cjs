@@ -4,6 +4,9 @@
 
 const entry = process.argv[1] ?? "";
 
+// A script that replaces NODE_OPTIONS drops the hook for model calls, and only this one is put back.
+if (process.env.LLM_E2E_FETCH_HOOK) require(process.env.LLM_E2E_FETCH_HOOK);
+
 if (process.env.LLM_E2E_WORKER) {
   require("./start.cjs").startWorker();
 } else if (process.env.LLM_E2E_ADDRESS && /[\\/](vitest|jest)(\.m?js)?$/.test(entry)) {

@@ -33,7 +33,8 @@ function startMain(entry) {
   const address = process.env.LLM_E2E_ADDRESS ?? "";
   unhook();
 
-  const connection = new Connection(address, { op: "open", runner });
+  Object.assign(process.env, identify(address, process.env));
+  const connection = new Connection(address, { op: "open", runner, caller: process.env.LLM_E2E_CALLER });
   const { session: number, settings } = connection.call() ?? {};
   if (!number) {
     process.on("exit", (status) => void (process.exitCode = status || 1));
@@ -60,10 +61,11 @@ function startMain(entry) {
 function startWorker() {
   /** @type {import("./session.cjs").Shared} */
   const shared = JSON.parse(process.env.LLM_E2E_WORKER ?? "");
+  const caller = process.env.LLM_E2E_CALLER;
   delete process.env.LLM_E2E_WORKER;
   const ours = process.execArgv.indexOf(preload);
   if (ours > 0) process.execArgv.splice(ours - 1, 2);
-  const connection = new Connection(shared.address, { op: "join", session: shared.number });
+  const connection = new Connection(shared.address, { op: "join", session: shared.number, caller });
   frameworks[shared.runner]().hookTests(new Session(connection, shared));
 }
 
@@ -82,6 +84,22 @@ function packageOf(entry) {
   } catch {
     return undefined;
   }
+}
+
+/** @type {Connection | undefined} */
+let watcher;
+
+/**
+ * Returns the variables that give a process model calls of its own, or none if calls are not watched.
+ * @param {string} address
+ * @param {NodeJS.ProcessEnv} env
+ */
+function identify(address, env) {
+  if (!env.LLM_E2E_CALLER) return {};
+  const environment = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const request = { op: "identify", token: address.split("@")[0], environment };
+  const reply = watcher ? watcher.call(request) : (watcher = new Connection(address, request)).call();
+  return reply?.changes ?? {};
 }
 
 /** Removes our entries from the environment, so that a test framework which a test starts is not hooked too. */
@@ -103,11 +121,15 @@ function unhook() {
 function hookWorkers(session) {
   /** @type {(entry: unknown) => boolean} */
   const isWorker = (entry) => workerEntry.test(path.normalize(String(entry)).replaceAll(path.sep, "/"));
+  /** @type {(env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv} */
+  const workerEnv = (env) => ({
+    ...env, ...identify(session.shared.address, env), LLM_E2E_WORKER: JSON.stringify(session.shared),
+  });
   /** @type {(entry: unknown, options: any) => any} */
   const hooked = (entry, options) => !isWorker(entry) ? options : {
     ...options,
     execArgv: [...(options?.execArgv ?? process.execArgv), "--require", preload],
-    env: { ...(options?.env ?? process.env), LLM_E2E_WORKER: JSON.stringify(session.shared) },
+    env: workerEnv(options?.env ?? process.env),
   };
   childProcess.fork = new Proxy(childProcess.fork, {
     apply: (fork, _, [entry, args, options]) =>

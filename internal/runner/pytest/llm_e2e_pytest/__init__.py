@@ -14,6 +14,7 @@ PYTEST_DONT_REWRITE
 
 from __future__ import annotations
 
+import os
 import sys
 from typing import TYPE_CHECKING, Any
 
@@ -58,6 +59,9 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
         )
         return
 
+    from .connection import identify
     from .session import SessionPlugin
 
+    # Clients read these variables when they are made, which a conftest file may do as it is imported.
+    os.environ.update(identify(hooks.address))
     pluginmanager.register(SessionPlugin(hooks), "llm-e2e-session")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import socket
 import sys
 from json import dumps, loads
@@ -11,6 +12,10 @@ Message = dict[str, Any]
 
 OUTPUT_LIMIT = 64 << 10
 _CONNECT_SECONDS = 30
+_CALLER = "LLM_E2E_CALLER"
+
+# Kept apart from the environment, which a conftest file may clear.
+_caller = ""
 
 
 def head_and_tail(text: str, limit: int = OUTPUT_LIMIT) -> str:
@@ -18,11 +23,24 @@ def head_and_tail(text: str, limit: int = OUTPUT_LIMIT) -> str:
     return text if len(text) <= limit else f"{text[: limit // 2]}\n…\n{text[-limit // 2 :]}"
 
 
+def identify(address: str) -> dict[str, str]:
+    """Return the variables that give this process model calls of its own, or none if calls are not watched."""
+    global _caller
+    if _CALLER not in os.environ:
+        return {}
+    environment = [f"{name}={value}" for name, value in os.environ.items()]
+    watcher = Connection(address, greeting={"op": "identify", "environment": environment})
+    watcher.disconnect()
+    changes: dict[str, str] = watcher.first_reply.get("changes", {})
+    _caller = changes.get(_CALLER, "")
+    return changes
+
+
 class Connection:
     """One process's connection to a session. Once it is lost, every reply is empty, so nothing is retried."""
 
-    def __init__(self, address: str, session_id: int | None = None) -> None:
-        """Open a new session, or join the one given."""
+    def __init__(self, address: str, session_id: int | None = None, *, greeting: Message | None = None) -> None:
+        """Open a new session, or join the one given. A greeting is sent in place of either."""
         self._why_lost = ""
         self._socket = socket.socket()
         self._replies = self._socket.makefile("rb")
@@ -34,7 +52,9 @@ class Connection:
             self._socket.settimeout(None)
         except (OSError, ValueError) as error:
             self._lose(error)
-        reply = self.call("join" if session_id else "open", token=token, runner="pytest", session=session_id)
+        op = "join" if session_id else "open"
+        greeting = greeting or {"op": op, "runner": "pytest", "session": session_id, "caller": _caller}
+        reply = self.first_reply = self.call(token=token, **greeting)
         self.session_id: int = reply.get("session", 0)
         self.sharded = bool(reply.get("settings", {}).get("sharded"))
 
