@@ -22,6 +22,10 @@ var (
 	// origin is the last step of an expression: an attribute, or a function that was called.
 	origin = lazy.Compile(`\A.*\.(\w+)$|\A(\w+)\(`)
 	amount = lazy.AnyOf(`(?:^|[^a-z])(?:len|length|size|sum|count|total|int|float|round|max|min|words?|tokens?|chars?|characters|bytes|items?|amount|price|score|number|answer)(?:$|[^a-z])`)
+	// statusName is anything in an expression that may stand for a status. lastField ends one that reads a field.
+	statusName = lazy.AnyOf(`status`, `http`, `code`)
+	lastField  = lazy.Compile(`(?:\.[A-Za-z_]\w*|\[['"]\w+['"]\])$`)
+	wordStart  = lazy.Compile(`[A-Z][a-z]`)
 
 	// comparisons have the groups "want" and "found". Each is anchored, so that none matches inside an operand.
 	comparisons = []lazy.Regexp{
@@ -64,12 +68,23 @@ func (e Exception) checkKind() (result.Kind, string) {
 	if kind, ok := e.checkedError(); ok {
 		return kind, ruleErrorCheck
 	}
+	if kind, ok := e.printedKind(); ok {
+		return kind, ruleErrorValue
+	}
+	if remark, ok := e.stateRemark(); ok {
+		if kind, ok := remarkKind(remark); ok {
+			return kind, ruleErrorText
+		}
+	}
 	words, ok := e.ownWords()
 	if !ok {
 		return result.Assertion, ruleValueCheck
 	}
 	if cause := plainCause(words); isCallError(cause.Kind) || cause.Kind == result.Setup {
 		return cause.Kind, cause.Rule
+	}
+	if kind, ok := statusKind(firstNumber(failedRequest, beforeAnswer(maskQuotes(text.FirstLine(words))))); ok {
+		return kind, ruleHTTPStatus
 	}
 	return result.Assertion, rulePlain
 }
@@ -87,6 +102,9 @@ func splitAssert(message string) (remark, comparison, explanation string, ok boo
 }
 
 func (e Exception) comparedStatus() (result.Kind, bool) {
+	if isAmount(e.Subject) {
+		return "", false
+	}
 	if _, comparison, explanation, ok := splitAssert(e.Message); ok {
 		return pytestStatus(comparison, explanation)
 	}
@@ -100,6 +118,9 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 			return wrongStatus(match[comparison().SubexpIndex("want")], match[comparison().SubexpIndex("found")])
 		}
 	}
+	if pair := captured(statusDiff, e.Message); len(pair) == 2 {
+		return wrongStatus(pair[0], pair[1])
+	}
 	if pair := captured(unordered, e.Message); len(pair) == 2 {
 		return wrongStatus(min(pair[0], pair[1]), max(pair[0], pair[1]))
 	}
@@ -107,6 +128,14 @@ func (e Exception) comparedStatus() (result.Kind, bool) {
 		return "", false
 	}
 	return wrongStatus(e.Expected, e.Actual)
+}
+
+// isAmount reports whether the source of an expression shows that its value is no HTTP status.
+func isAmount(subject string) bool {
+	if statusName().MatchString(subject) {
+		return false
+	}
+	return lastField().MatchString(subject) || amount().MatchString(wordStart().ReplaceAllString(subject, "_$0"))
 }
 
 func pytestStatus(comparison, explanation string) (result.Kind, bool) {

@@ -36,6 +36,12 @@ type Exception struct {
 	// Expected and Actual are the operands of a failed comparison, where they are short.
 	Expected string `json:"expected,omitempty"`
 	Actual   string `json:"actual,omitempty"`
+	// Subject is the source of the expression that a failed check was about.
+	Subject string `json:"subject,omitempty"`
+	// Compared is what the values of a failed check held: exceptions, and with no class, the contents of error fields
+	// and HTTP statuses. Nearby is the same for values that it only mentions, or that its own were taken from.
+	Compared []Exception `json:"compared,omitempty"`
+	Nearby   []Exception `json:"nearby,omitempty"`
 	// Causes is the chain of exceptions that led to it, nearest first.
 	Causes []Exception `json:"causes,omitempty"`
 }
@@ -117,6 +123,9 @@ func (e Exception) assertionCause() Cause {
 		return cause
 	}
 	kind, rule := e.checkKind()
+	if held, ok := e.heldError(); ok && (held.Kind.Outranks(kind) || rule != ruleHTTPStatus && isCallError(held.Kind)) {
+		return held
+	}
 	return Cause{Kind: kind, Rule: rule, Message: e.summary()}
 }
 

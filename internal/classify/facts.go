@@ -15,6 +15,8 @@ type Facts struct {
 	// Raised is all that a Python or JavaScript test threw, in order, with exception groups flattened.
 	Raised []Exception `json:"raised,omitempty"`
 	Go     *GoFailure  `json:"go,omitempty"`
+	// Logged are the exceptions that were logged during the attempt.
+	Logged []Logged `json:"logged,omitempty"`
 	// Reported are the failure and error elements of a JUnit testcase.
 	Reported []Report `json:"reported,omitempty"`
 	// Text is the whole text of the failure, which the user's patterns are tried on.
@@ -37,6 +39,11 @@ func (f Facts) Explain(attempt *result.Attempt, patterns Patterns, retried []res
 	}
 	for _, report := range f.Reported {
 		causes = append(causes, reportedCause(report))
+	}
+	for _, logged := range f.Logged {
+		if cause, ok := logged.cause(); ok {
+			causes = append(causes, cause.finished())
+		}
 	}
 	cause := patterns.apply(gravest(causes, retried), f.Text)
 	attempt.Outcome, attempt.Kind, attempt.Rule, attempt.Message = cause.Kind.Outcome(), cause.Kind, cause.Rule, cause.Message

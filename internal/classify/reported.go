@@ -26,6 +26,9 @@ const (
 // thrownLine is "module.Class: message", as Python, Node and Java print an exception.
 const thrownLine = `([A-Za-z_$][\w.$\\]*(?:::\w+)*)(?: \[\w+\])?(?::(?: |$)|$)`
 
+// supertestCheck is how supertest words a wrong status or body.
+const supertestCheck = `\Aexpected (?:\d{3} "[^"]*", got \d{3} "|body .* to match |(?s:.*) response body, got )`
+
 var (
 	reportTypes = map[string]result.Kind{
 		// Ginkgo, cargo-nextest and node:test
@@ -39,8 +42,8 @@ var (
 	// camelCase is a class in a type attribute, where labels are plain words or end in "Failure".
 	camelCase      = lazy.Compile(`(?:^|\.)(?:[A-Z][a-z]+){2,}$`)
 	assertionClass = lazy.Compile(`Assert|Expectation|Comparison|MultipleFailures|ConditionNotSatisfied|(?:^|\.)Failed$|^Xunit\.Sdk\.|^org\.(?:opentest4j|mockito\.exceptions\.verification)\.`)
-	// jest and Playwright raise a plain Error for a failed expectation.
-	jestCheck  = lazy.Compile(`\A(?:[^\n]*\n\n)?(?:expect[.(]|assert(?:\.\w+)?\()`)
+	// jest, Playwright and supertest raise a plain Error for a failed expectation.
+	jestCheck  = lazy.Compile(`\A(?:[^\n]*\n\n)?(?:expect[.(]|assert(?:\.\w+)?\()|` + supertestCheck)
 	stackFrame = lazy.Compile(`\n\s+at \S+(?: \(.*|\(.*|:\d+:\d+)(?:\n|\z)`)
 
 	pythonChain = lazy.Compile(`\n(?:The above exception was the direct cause of the following exception|During handling of the above exception, another exception occurred):\n`)

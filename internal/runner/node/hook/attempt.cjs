@@ -9,6 +9,9 @@ const clock = process.hrtime.bigint;
 /** @type {AsyncLocalStorage<Attempt>} */
 const current = new AsyncLocalStorage();
 
+/** @type {Set<Attempt>} */
+const running = new Set();
+
 /**
  * What a client may send. A released client must work under a later binary, so no field is ever renamed or removed.
  * @typedef {object} Report
@@ -27,6 +30,14 @@ class Attempt {
   maxAttempts;
   /** Functions that undo the attempt's changes to jest's snapshots, oldest first. @type {(() => void)[]} */
   undo = [];
+  /** What the values of each failed matcher held, by its message. @type {Map<string, import("./check.cjs").Check>} */
+  failedMatchers = new Map();
+  /** The errors that were logged. @type {Map<string, {line: string, error: object}>} */
+  logged = new Map();
+  /** The errors that Promise.allSettled caught. @type {import("./exception.cjs").Exception[]} */
+  rejections = [];
+  /** The HTTP status that was received or read last. */
+  lastStatus = 0;
   observed = {
     /** @type {NonNullable<Report["checks"]>} */
     checks: [],
@@ -51,10 +62,12 @@ class Attempt {
    * @param {() => T} action
    */
   run(action) {
+    if (this.seconds === undefined) running.add(this);
     return current.run(this, action);
   }
 
   end() {
+    running.delete(this);
     this.seconds ??= Number(clock() - this.#start) / 1e9;
   }
 
@@ -80,6 +93,15 @@ class Attempt {
 const currentAttempt = () => current.getStore();
 
 /**
+ * The attempts that the calling code may be working for. A server that an earlier hook or test started belongs to no
+ * running attempt, so it may be answering any of them.
+ */
+function possibleAttempts() {
+  const own = currentAttempt();
+  return own && running.has(own) ? [own] : [...running];
+}
+
+/**
  * Installs the function that clients call, which returns false outside a test.
  * Released clients find it by the symbol "llm-e2e.report", so that name never changes.
  * @param {object} testProcess `process`, as the tests see it
@@ -94,4 +116,5 @@ function listenToClients(testProcess) {
 
 exports.Attempt = Attempt;
 exports.currentAttempt = currentAttempt;
+exports.possibleAttempts = possibleAttempts;
 exports.listenToClients = listenToClients;

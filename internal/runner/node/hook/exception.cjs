@@ -4,7 +4,9 @@
 
 const { fileURLToPath } = require("node:url");
 const { inspect } = require("node:util");
+const { describeCheck } = require("./check.cjs");
 const { bounded, plain } = require("./text.cjs");
+const { classesOf } = require("./values.cjs");
 
 /**
  * @typedef {object} Exception
@@ -17,6 +19,9 @@ const { bounded, plain } = require("./text.cjs");
  * @property {string} [code]
  * @property {string} [expected]
  * @property {string} [actual]
+ * @property {string} [subject]
+ * @property {Exception[]} [compared]
+ * @property {Exception[]} [nearby]
  * @property {Exception[]} [causes]
  */
 
@@ -113,6 +118,7 @@ function describe(thrown, depth) {
     ...frameworkKind(message),
     ...declaredKind(thrown.llmE2E),
   };
+  if (exception.assertion && depth < deepestCause) Object.assign(exception, describeCheck(thrown));
   const [first] = exception.causes ?? [];
   // The promise of `expect(promise).resolves` threw before anything was compared.
   if (first && exception.assertion && /^promise rejected |^expect\(received\)\.resolves\./.test(message)) return first;
@@ -120,26 +126,24 @@ function describe(thrown, depth) {
   return first?.rule === "poll" ? { ...exception, kind: first.kind, rule: first.rule } : exception;
 }
 
-/**
- * @param {any} thrown
- * @returns {string[]}
- */
-function classesOf(thrown) {
-  const names = [];
-  for (let from = thrown; Object(from) === from; from = Object.getPrototypeOf(from)) {
-    if (Object.hasOwn(from, "constructor")) names.push(from.constructor?.name);
-  }
-  const classes = names.filter((name) => name && typeof name === "string" && name !== "Object");
-  // The name goes first: for a DOMException, or a plain Error that was given a name, it says more than the class.
-  const name = thrown?.name;
-  return typeof name === "string" && name && !classes.includes(name) ? [name, ...classes] : classes;
-}
-
 /** @param {any} thrown */
 function isAssertion(thrown) {
   if (classesOf(thrown).some((name) => assertionClasses.includes(name)) || thrown?.matcherResult) return true;
+  if (isComparison(thrown)) return true;
   // vitest throws plain errors for snapshots and for counted assertions.
   return /^(Snapshot `.*` mismatched$|expected (any )?number of assertions?\b)/s.test(thrown?.message ?? "");
+}
+
+/**
+ * Recognises the plain errors of libraries such as supertest, which follow mocha's convention for a diff.
+ * @param {any} thrown
+ */
+function isComparison(thrown) {
+  if (Object(thrown) !== thrown) return false;
+  if (/^expected \d{3} "[^"]*", got \d{3} "/.test(thrown.message)) return true;
+  // vitest 3 gives its copy of any error both properties, as the text "undefined".
+  const compares = "actual" in thrown && "expected" in thrown && ![undefined, "undefined"].includes(thrown.expected);
+  return compares && (thrown.showDiff === true || (classesOf(thrown)[0] === "Error" && !thrown.code));
 }
 
 /**

@@ -10,6 +10,7 @@ const { takeOverRetries } = require("./jest-retries.cjs");
 const { Plan } = require("./plan.cjs");
 const { noteRow } = require("./rows.cjs");
 const { editReads, expose } = require("./source.cjs");
+const { watchJest } = require("./watch.cjs");
 
 /** @typedef {import("./session.cjs").Session} Session */
 
@@ -22,6 +23,7 @@ const rowKey = "llm-e2e.row";
 
 /** @param {Session} session */
 function hookTests(session) {
+  watchJest();
   /** @type {(config: any, environment: any, path: string) => void} */
   const starter = (config, environment, path) => startFile(session, testFile(session, config, path), environment.global);
   const hook = expose("jest-file", starter);

@@ -4,6 +4,7 @@
 const { relative } = require("node:path");
 const { Attempt } = require("./attempt.cjs");
 const { lineOf } = require("./exception.cjs");
+const { watchResults } = require("./results.cjs");
 const { bounded } = require("./text.cjs");
 
 // Taken before a test can fake it.
@@ -41,6 +42,7 @@ class Plan {
     this.session = session;
     this.file = file;
     this.environment = environment;
+    if (found.length > 0) watchResults(file.path, found[0].test);
     const prefix = file.project && `[${file.project}] `;
     const names = unique(found.map(({ titles }) => prefix + titles.join(" > ")));
     const suite = session.suite(file.path);
@@ -126,6 +128,7 @@ class Plan {
       ...report,
       attempt: { ...facts, outcome: "failed", output, file: this.file.path, line: lineOf(failures[0], this.file.path) },
       raised: failures.map(({ exception }) => exception),
+      logged: [...attempt.logged.values()],
       failure: output,
       reproduce: ["npx", runner, runFlag, relative(directory, this.file.path), ...flags, "-t", pattern],
       directory,

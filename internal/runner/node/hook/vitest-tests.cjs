@@ -9,6 +9,7 @@ const { noteRow } = require("./rows.cjs");
 const { editImport, expose } = require("./source.cjs");
 const { Attempts } = require("./vitest-attempts.cjs");
 const { hookMocks } = require("./vitest-mocks.cjs");
+const { watchVitest } = require("./watch.cjs");
 
 /** @typedef {import("./session.cjs").Session} Session */
 
@@ -22,6 +23,7 @@ const rowCall = /(?<==> handler\()(\.\.\.items|item|i)(?=[,)])/g;
 
 /** @param {Session} session */
 function hookTests(session) {
+  watchVitest();
   listenToClients(process);
   hookMocks(session);
   const rowHook = expose("vitest-row", noteRow);

@@ -60,8 +60,10 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
         return
 
     from .connection import identify
+    from .logs import LogPlugin
     from .session import SessionPlugin
 
     # Clients read these variables when they are made, which a conftest file may do as it is imported.
     os.environ.update(identify(hooks.address))
     pluginmanager.register(SessionPlugin(hooks), "llm-e2e-session")
+    pluginmanager.register(LogPlugin(), "llm-e2e-logs")

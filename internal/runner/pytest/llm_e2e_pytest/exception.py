@@ -5,11 +5,12 @@ from __future__ import annotations
 import errno
 import linecache
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from traceback import walk_tb
 
 import pytest
 
+from . import statement
 from .connection import Message, head_and_tail
 
 _MESSAGE_LIMIT = 16 << 10
@@ -29,8 +30,11 @@ _ORIGINS = {
 }
 
 
-def describe(error: BaseException, phase: str) -> list[Message]:
-    """Describe an exception from the given phase of a test. A group gives one entry for each of its members."""
+def describe(error: BaseException, phase: str, path: str = "", inputs: Sequence[object] = ()) -> list[Message]:
+    """Describe an exception from the given phase of a test. A group gives one entry for each of its members.
+
+    Path is the test's file, and inputs are its parameters.
+    """
     outer = _origin(error) or (None if phase == "call" else ("setup", phase))
     described = []
     for leaf in _leaves(error):
@@ -39,6 +43,8 @@ def describe(error: BaseException, phase: str) -> list[Message]:
         fields["causes"] = [_fields(cause) for cause in causes]
         if outer and fields.get("kind", "assertion") == "assertion":
             fields.update(kind=outer[0], rule=outer[1], assertion=False)
+        if fields["assertion"]:
+            fields.update(statement.describe(leaf, path, inputs))
         described.append(fields)
     return described
 

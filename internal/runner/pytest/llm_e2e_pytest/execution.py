@@ -10,7 +10,7 @@ from traceback import format_exception
 
 import pytest
 
-from . import exception
+from . import exception, logs
 from .connection import Message, head_and_tail
 from .notes import ExecutionNotes, Notes, ParallelAttempt
 
@@ -23,9 +23,12 @@ def attach_details(
     report: pytest.TestReport, errors: list[BaseException], item: pytest.Item, notes: ExecutionNotes
 ) -> None:
     """Store a description of the exceptions on a failed report, which otherwise keeps only their text."""
+    phase, path = str(report.when), str(item.path)
+    inputs = list(item.callspec.params.values()) if hasattr(item, "callspec") else []
     details = {
-        "raised": [each for error in errors for each in exception.describe(error, str(report.when))],
-        "line": exception.locate(errors[0], str(item.path)),
+        "raised": [each for error in errors for each in exception.describe(error, phase, path, inputs)],
+        "logged": logs.logged(),
+        "line": exception.locate(errors[0], path),
         "in_parallel_attempt": all(
             any(parallel.error is error for parallel in notes.parallel_attempts) for error in errors
         ),
@@ -97,7 +100,7 @@ class Execution:
         attempt_report = self._attempt_report(parallel.notes, "skipped" if skipped else "passed", parallel.seconds)
         if error is not None and not skipped:
             text = head_and_tail("".join(format_exception(type(error), error, error.__traceback__)))
-            attempt_report.update(raised=exception.describe(error, "call"), failure=text)
+            attempt_report.update(raised=exception.describe(error, "call", path), logged=logs.logged(), failure=text)
             attempt_report["attempt"].update(
                 outcome="failed", output=text, file=path, line=exception.locate(error, path)
             )
@@ -119,7 +122,8 @@ class Execution:
         printed = dict.fromkeys(section for report in self.reports for section in report.sections)
         output = "".join(f"\n\n--- {title} ---\n{content}" for title, content in printed if content)
         line = failures[0][1].get("line") or (failures[0][0].location[1] or 0) + 1
-        attempt_report.update(raised=exceptions[:_MOST_EXCEPTIONS], failure=text)
+        logged = failures[-1][1].get("logged") or attempt_report.get("logged")
+        attempt_report.update(raised=exceptions[:_MOST_EXCEPTIONS], logged=logged, failure=text)
         attempt_report["attempt"].update(outcome="failed", output=head_and_tail(text + output), file=path, line=line)
 
     def override_outcome(self, outcome: str) -> None:

@@ -1,0 +1,78 @@
+"""Notes the exceptions that are logged while a test runs, since an application may log an outage and carry on."""
+
+from __future__ import annotations
+
+import logging
+import sys
+from collections.abc import Generator
+from contextlib import suppress
+from functools import wraps
+
+import pytest
+
+from . import values
+from .connection import Message, head_and_tail
+
+_MOST_ENTRIES = 100
+_LINE_LIMIT = 500
+
+# A global and not a context variable, because the application may run in a thread that a fixture started.
+_entries: dict[object, Message] = {}
+
+
+def logged() -> list[Message]:
+    """Return what the running execution has logged so far."""
+    return list(_entries.values())
+
+
+class LogPlugin:
+    """Watches every logger. A handler would show in the tests, and would miss loggers that do not propagate."""
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        original = logging.Logger.handle
+
+        @wraps(original)
+        def handle(logger: logging.Logger, record: logging.LogRecord) -> None:
+            with suppress(Exception):
+                _note(record)
+            original(logger, record)
+
+        setattr(logging.Logger, "handle", handle)  # noqa: B010
+        config.add_cleanup(lambda: setattr(logging.Logger, "handle", original))
+
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_setup(self) -> Generator[None, object, object]:
+        _entries.clear()
+        return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:
+        """Forget what a shared fixture logs, as while it waits for a server. It is no part of one test's attempt."""
+        before = dict(_entries)
+        try:
+            return (yield)
+        finally:
+            if fixturedef.scope != "function":
+                _entries.clear()
+                _entries.update(before)
+
+
+def _note(record: logging.LogRecord) -> None:
+    # Clients log each request that they go on to repeat at the debug level.
+    if record.levelno <= logging.DEBUG:
+        return
+    fields = [*vars(record).values(), *values.fields_of(record.msg).values(), *values.fields_of(record.args).values()]
+    parts = [part for field in fields for part in (field if type(field) is tuple else (field,))]
+    errors = [values.describe_error(part) for part in parts if values.is_a(part, BaseException)]
+    line = record.msg if type(record.msg) is str else ""
+    handled = sys.exc_info()[1]
+    if not errors and handled is not None:
+        # `except OSError as error: log.error(f"failed: {error}")` logs the exception too.
+        error = values.describe_error(handled)
+        texts = [line, *(part for part in parts if type(part) is str)]
+        errors = [error] if error["message"] and any(error["message"] in text for text in texts) else []
+    for error in errors:
+        if len(_entries) >= _MOST_ENTRIES:
+            del _entries[next(iter(_entries))]
+        place = (record.pathname, record.lineno, line[:40], error["classes"][0], error["status"])
+        _entries[place] = {"logger": record.name, "line": head_and_tail(line, _LINE_LIMIT), "error": error}
