@@ -192,7 +192,9 @@ func (e Exception) checkedError() (result.Kind, bool) {
 // ownWords returns the text of a failure that the test raised outright.
 func (e Exception) ownWords() (string, bool) {
 	if remark, comparison, explanation, ok := splitAssert(e.Message); ok {
-		return remark, (comparison == "False" || comparison == "0") && !strings.HasPrefix(explanation, "\n +")
+		// The remark on a search in the answer is likely to quote that answer.
+		isOutright := !strings.HasPrefix(explanation, "\n +") && !strings.Contains(e.Subject, " in ")
+		return remark, (comparison == "False" || comparison == "0") && isOutright
 	}
 	if e.Expected != "" || e.Actual != "" || withOperands().MatchString(text.Elide(e.Message, searchedBytes)) {
 		return "", false

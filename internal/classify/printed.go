@@ -30,17 +30,19 @@ var (
 	}
 	isState = lazy.Compile(`(?i)^` + state + `$`)
 	// computed is an expression that works on a value, which may be the answer, where a flag is only read.
-	computed       = lazy.Compile(`\w\([^)]|\s(?:in|[<>]=?)\s`)
+	computed       = lazy.Compile(`\w\([^)]|\s(?:in|[<>]=?)\s|\.length\b`)
 	lookup         = lazy.Compile(`\.get\(`)
 	pytestComputed = lazy.Compile(`\A\n \+ +where \S+ = (?:<[^\n]*>|[\w.]+)\([^\n]+\)(?:\n|\z)`)
 
 	// answerLabel is where a message starts to cite or describe the answer.
-	answerLabel = lazy.AnyOf(`\b(?:answer|reply|completion|summary|transcript|content|judge|assistant|prompt|question)(?: was| is)? ?[:=]`,
+	answerLabel = lazy.AnyOf(`\b(?:answer|reply|completion|summary|transcript|content|judge|assistant|prompt|question)(?: was| is|["'])? ?[:=]`,
 		`\b(?:said|says|replied|answered|wrote)\b`, `\b(?:mention|explain|describe?|discuss)(?:s|es|ing|ed)?\b`)
 	clauseStart = lazy.Compile(`^|: |=|\(|\. | - `)
 	listItem    = lazy.Compile(`^(?:[-*#]|\d+\.)`)
 	// machineError is a form that errors have and sentences do not.
 	machineError = lazy.Compile(`\bError code: \d{3} - |\[(?:Errno|WinError) -?\d+\]|\b\d{3} (?:Server|Client) Error: `)
+	// quotedError is a field of any name whose text starts as only an error does.
+	quotedError = lazy.Compile(`[:=] ?["']((?:[\w.]+(?:Error|Exception): |Error code: \d{3} - ).*)`)
 	// failedRequest is a request's method or path, and the status of its response.
 	failedRequest = lazy.Compile(`(?:\b(?:GET|POST|PUT|PATCH|DELETE) \S+|(?:^|\s)/\S+|\b(?i:request|endpoint|server|API))` +
 		` (?:returned|answered|gave|responded(?: with)?|failed with|->) (?:HTTP |status )?(\d{3})(?:$|[:,(]|\. | [A-Z(-])`)
@@ -119,6 +121,10 @@ func remarkKind(remark string) (result.Kind, bool) {
 		}
 		masked := maskQuotes(line)
 		kind, ok := statusKind(firstNumber(failedRequest, masked))
+		if field := captured(quotedError, line); field != nil && !ok {
+			kind = errorFieldKind(field[0])
+			ok = isCallError(kind)
+		}
 		own := expectation().ReplaceAllString(strings.NewReplacer("[", "(", "]", ")").Replace(masked), "")
 		for _, start := range clauseStart().FindAllStringIndex(own, mostClauses) {
 			if words := strings.Fields(own[start[1]:]); !ok {

@@ -46,6 +46,7 @@ var printedChecks = map[result.Kind][]string{
 		`Error: expected 200 "OK", got 503 "Service Unavailable"`,
 	},
 	result.RateLimit: {
+		"failed: {'ok': False, 'message': 'litellm.RateLimitError: slow'}\nassert False is True",
 		"phase=failed why=Rate limit reached for tiny\nassert <Phase.FAILED: 3> == <Phase.DONE: 2>",
 		"status 429 ==> expected: <COMPLETED> but was: <FAILED>",
 	},

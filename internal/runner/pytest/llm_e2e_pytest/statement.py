@@ -103,6 +103,10 @@ def _name(node: ast.AST) -> str:
     return str(step[1]) if step else getattr(node, "id", "")
 
 
+def _is_among_literals(node: ast.AST) -> bool:
+    return isinstance(node, ast.Compare) and isinstance(node.comparators[0], (ast.Tuple, ast.List, ast.Set))
+
+
 def _operands(node: ast.AST) -> list[ast.expr]:
     """Return what a statement checks, if it is an assert or calls a function such as assertEqual."""
     if isinstance(node, ast.Assert):
@@ -145,14 +149,24 @@ class _Statement:
             if not checked or isinstance(checked[0], ast.Constant):
                 checked = conditions or checked
             if checked:
-                first = checked[0].left if isinstance(checked[0], ast.Compare) else checked[0]
-                self.subject = ast.unparse(first)[:_LONGEST_SUBJECT]
+                self.subject = ast.unparse(self._subject(checked[0]))[:_LONGEST_SUBJECT]
             self._visit_operands(checked, self.compared, 0)
             for child in ast.iter_child_nodes(node):
                 if child not in checked and not _operands(node)[1:]:
                     self._visit(child, self.nearby, 0)
             if isinstance(node, ast.Assert):
                 self._read_temporaries()
+
+    def _subject(self, check: ast.expr) -> ast.expr:
+        """Return the expression that a check is about. A search in a text counts whole, even behind a variable."""
+        assigned = [each.value for each in self._assignments(check.id)] if isinstance(check, ast.Name) else []
+        for each in (check, *assigned):
+            if any(isinstance(node, (ast.In, ast.NotIn)) for node in ast.walk(each)) and not _is_among_literals(each):
+                return each
+        return check.left if isinstance(check, ast.Compare) else check
+
+    def _assignments(self, name: str) -> list[ast.Assign]:
+        return [node for node in self._so_far if isinstance(node, ast.Assign) and name in map(_name, node.targets)]
 
     def _read_temporaries(self) -> None:
         # pytest's rewritten assert keeps the result of each call and attribute in a variable of its own.
@@ -220,9 +234,8 @@ class _Statement:
             self._visit(step[0], self.nearby, hops)
         elif hops < _MOST_ASSIGNMENTS and name not in self._followed:
             self._followed.add(name)
-            for assignment in self._so_far:
-                if isinstance(assignment, ast.Assign) and name in map(_name, assignment.targets):
-                    self._visit(assignment.value, self.nearby, hops + 1)
+            for assignment in self._assignments(name):
+                self._visit(assignment.value, self.nearby, hops + 1)
 
     def _value(self, node: ast.AST, *, wanted: bool = False) -> object:
         """Look up a variable or a path below one. What the test was given or wants is unknown, unless wanted is set."""
