@@ -22,6 +22,7 @@ const (
 	ruleMock       = "mock"        // a mock's expectations
 	ruleHTTPStatus = "http_status" // success expected, and a system error's status found
 	ruleEventually = "eventually"  // polling ran out
+	ruleDeadline   = "deadline"    // a timer or a context ended a select
 	ruleErrorText  = "error_text"  // t.Error or t.Fatal, reporting a known error
 	rulePlain      = "plain"       // any other t.Error or t.Fatal
 )
@@ -126,6 +127,7 @@ func (e Entry) cause() Cause {
 	default:
 		cause = plainCause(e.Text)
 	}
+	cause = e.withSubject(withComparedError(cause, e.Text))
 	cause.File, cause.Line = e.File, e.Line
 	return cause
 }

@@ -157,6 +157,9 @@ type Entry struct {
 	// Text has neither the "file.go:N: " prefix nor the indentation that go adds.
 	Text  string
 	Level Level
+	// Subject is what the failed statement checked. If that is an error, Error is the part of Text that prints it.
+	Subject Subject
+	Error   string
 }
 
 // IsFailure reports whether e is known to have failed its test: by its level

@@ -27,9 +27,8 @@ var (
 	unwantedError = lazy.AnyOf(`\bunexpected err(?:or)?\b[^:]*:`, `\b(?:got|received|returned|gave) (?:an |unexpected )?err(?:or)?\b`, `\berr(?:or)? ?= ?`,
 		`\b(?:expected|want(?:ed)?) (?:no err(?:or)?|nil err(?:or)?|err(?:or)? to be nil)\b.{0,40}?(?:got|received|:)`)
 	// maybeError introduces an error or a value.
-	maybeError = lazy.AnyOf(`\b(?:expected|want(?:ed)?) (?:nil|success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
+	maybeError = lazy.AnyOf(`\b(?:expected|want(?:ed)?) (?:success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
 	noError    = lazy.Compile(`^[:= ]*(?:<nil>|nil\b|false\b|$)`)
-	wantNil    = lazy.Compile(`(?i)(?:\bgot|=) (.*)[,;] want(?:ed)?:? (?:<nil>|nil|no error)$`)
 	// clientError is how net/http, gRPC and the providers' SDKs open an error.
 	clientError = lazy.Compile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
 		`\bError \d{3}, Message:|googleapi: Error|API returned unexpected status code|received error while streaming|\bexit status \d|\bsignal: \w`)
@@ -48,8 +47,8 @@ var (
 	amountWord   = lazy.AnyOf(`\b(?:words?|tokens?|char(?:acter)?s?|bytes|items?|count|total|sum|len(?:gth)?|amount|price|score|number|answer|value|result)\b`)
 )
 
-// plainCause reads the free text of t.Error or t.Fatal. Only the test's own
-// words count: the first line, outside quotes, up to where it cites the answer.
+// plainCause reads a test's free text, in any language. Only the test's own words count: the first line, outside
+// quotes, up to where it cites the answer.
 func plainCause(message string) Cause {
 	message = strings.TrimSpace(message)
 	line := maskQuotes(text.FirstLine(message))
@@ -150,9 +149,6 @@ func ownWordsKind(own string) (result.Kind, bool) {
 func possibleErrorKind(message, line, own string) (result.Kind, bool) {
 	if match := maybeError().FindStringIndex(line); match != nil && match[0] < len(own) {
 		return ErrorText(text.FirstLine(strings.TrimSpace(message[match[1]:])))
-	}
-	if match := wantNil().FindStringSubmatchIndex(line); match != nil {
-		return ErrorText(message[match[2]:match[3]])
 	}
 	// A parser's error is its own evidence, even after the answer that it choked on.
 	if parseFailure().MatchString(own) && parserError().MatchString(line) {

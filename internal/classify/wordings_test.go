@@ -55,7 +55,6 @@ var failures = map[result.Kind][]string{
 		`EOF`,
 		`expected no error, got Post "http://x": EOF`,
 		`Chat() error = lookup api.test: no such host, wantErr false`,
-		`got write: broken pipe, want nil`,
 		"request failed:\ndial tcp: connection refused",
 		`chat completion: tls: failed to verify certificate`,
 		`generate failed: "connection refused"`,

@@ -26,6 +26,16 @@ func (s Shim) Install(dir string, env process.Env) ([]Hook, error) {
 	return []Hook{{Variable: "PATH", Value: folder, Separator: string(os.PathListSeparator)}}, err
 }
 
+// Dir is the shim's folder, which lasts as long as the run. It is empty if env does not have it on PATH.
+func (s Shim) Dir(env process.Env) string {
+	for _, dir := range filepath.SplitList(env.Get("PATH")) {
+		if filepath.Base(dir) == s.folder() {
+			return dir
+		}
+	}
+	return ""
+}
+
 // Started reports whether a process named argv0 was started as the shim.
 func (s Shim) Started(argv0 string) bool {
 	return strings.TrimSuffix(strings.ToLower(filepath.Base(argv0)), ".exe") == string(s)

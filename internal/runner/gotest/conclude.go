@@ -88,7 +88,8 @@ func (s *suite) recordCrash(events *stream) {
 			x.output.Add(report)
 		}
 		n := s.node(x)
-		n.crashed, n.seenIn = true, s.Round()
+		n.crashed, n.shownFailed, n.seenIn = true, true, s.Round()
+		s.resetNamesakes(n.top())
 		s.recordFailure(n, x, facts)
 	}
 }

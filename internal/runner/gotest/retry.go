@@ -47,14 +47,20 @@ func (s *suite) expectListed() {
 // retry runs the package's rounds, and prints its closing line.
 func (s *suite) retry() {
 	s.Retry(s.run.ctx, s.planRounds)
+	s.runBenchmarks()
+	s.warnOfUnseen()
 	s.finish()
 }
 
 // planRounds gives the next round, and those that run in parallel with it. Each runs whole top-level tests.
 func (s *suite) planRounds() (planned []rounds.Round) {
+	if s.broken || !s.anyDue() {
+		return nil
+	}
 	var tops [][]string
+	companions := s.companions()
 	for _, top := range s.tops {
-		if s.broken || !top.holdsDue() {
+		if !top.holdsDue() {
 			continue
 		}
 		// A process runs all of a test's due subtests, so it has only as many parallel rounds as each of them may.
@@ -74,9 +80,19 @@ func (s *suite) planRounds() (planned []rounds.Round) {
 		}
 	}
 	batches := make([][]selection, len(planned))
+	leaveOut := func(top string) []string { return s.leaveOut(top, companions) }
 	for i, names := range tops {
+		for top, runs := range companions {
+			if runs && !top.holdsDue() {
+				names = append(names, top.name)
+				top.walk(func(n *node) bool {
+					planned[i].Tests = append(planned[i].Tests, &n.Test)
+					return true
+				})
+			}
+		}
 		slices.Sort(names)
-		batches[i] = s.run.selection.batches(slices.Compact(names), s.leaveOut, patternLimit())
+		batches[i] = s.run.selection.batches(slices.Compact(names), leaveOut, patternLimit())
 		planned[i].Run = func() { s.runAll(batches[i]) }
 	}
 	if len(planned) > 1 {
@@ -85,12 +101,16 @@ func (s *suite) planRounds() (planned []rounds.Round) {
 	return planned
 }
 
-func (s *suite) leaveOut(top string) []string {
+func (s *suite) leaveOut(top string, companions map[*node]bool) []string {
 	if s.nodes[key{top, 1}] != nil {
 		// A pattern cannot tell tests of one name apart.
 		return nil
 	}
-	return s.nodes[key{name: top}].leaveOut(s.run.client.Settings.RetryUnit)
+	n := s.nodes[key{name: top}]
+	if companions[n] {
+		return n.leaveOut(retry.UnitTest)
+	}
+	return n.leaveOut(s.run.client.Settings.RetryUnit)
 }
 
 func (s *suite) runAll(batches []selection) {
@@ -103,11 +123,15 @@ func (s *suite) runAll(batches []selection) {
 
 func (s *suite) anyDue() bool { return slices.ContainsFunc(s.tops, (*node).holdsDue) }
 
+func (s *suite) red() bool {
+	return s.hasProblem || slices.ContainsFunc(s.tops, func(top *node) bool { return top.any((*node).red) })
+}
+
 // finish prints the package's closing line, which now takes the retries into account.
 func (s *suite) finish() {
 	s.run.binaries.remove(s.name)
-	red := s.hasProblem || slices.ContainsFunc(s.tops, func(top *node) bool { return top.any((*node).red) })
-	s.run.printer.result(s.resultLine, s.processes > 1, red)
+	s.keepVerdicts()
+	s.run.printer.result(s.resultLine, s.processes > 1, s.red())
 	if s.repeated > 0 && s.run.client.Settings.RetryUnit != retry.UnitSubtest {
 		s.run.client.Warn(fmt.Sprintf("In %s, passing subtests ran again %s beside a retried one, in case it depends on them. If they are independent, set retry-unit: subtest.",
 			s.name, text.Count(s.repeated, "time")))

@@ -18,6 +18,7 @@ type run struct {
 	ctx        context.Context
 	goPath     string
 	dir        string
+	shimDir    string
 	env        process.Env
 	invocation invocation
 	// selection is the user's -run and -skip.

@@ -6,10 +6,18 @@ import (
 )
 
 // A selection is the tests that one process of a package runs.
-type selection struct{ run, skip filter }
+type selection struct {
+	run, skip filter
+	// bench is set for a later process that runs the benchmarks.
+	bench string
+}
 
 func (s selection) args() []string {
-	return []string{"-run=" + s.run.grouped().String(), "-skip=" + s.skip.grouped().String()}
+	args := []string{"-run=" + s.run.grouped().String(), "-skip=" + s.skip.grouped().String()}
+	if s.bench != "" {
+		args = append(args, "-bench="+s.bench)
+	}
+	return args
 }
 
 // patternLimit is the longest -run or -skip. Linux allows 128 KiB for one

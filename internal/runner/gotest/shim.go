@@ -40,7 +40,7 @@ func Main(ctx context.Context, args []string, env process.Env, stdout, stderr io
 	// A secret that the command itself exported is known only on this side.
 	redactor := redact.New(env)
 	r := &run{
-		ctx: ctx, goPath: goPath, dir: dir, invocation: inv,
+		ctx: ctx, goPath: goPath, dir: dir, shimDir: Shim.Dir(env), invocation: inv,
 		env:       runner.Unhook(bare).With("PWD", dir),
 		selection: selection{run: parseFilter(inv.get("run")), skip: parseFilter(inv.get("skip"))},
 		redactor:  redactor,
@@ -50,6 +50,12 @@ func Main(ctx context.Context, args []string, env process.Env, stdout, stderr io
 	}
 	if r.client, err = wire.Open(address, "go test"); err != nil {
 		return 0, err
+	}
+	if verdict, found := r.keptVerdict(args); found {
+		// The failure belongs to the session that ran the test.
+		exit := r.repeatVerdict(verdict)
+		_, err := r.client.Close(0)
+		return exit, err
 	}
 	if r.coverage, err = newCoverage(inv, dir); err != nil {
 		return 0, fmt.Errorf("make room for coverage: %w", err)

@@ -25,6 +25,9 @@ type suite struct {
 
 	nodes map[key]*node
 	tops  []*node
+	// namesakes are by the name that the test gave, and held by top-level test.
+	namesakes map[key]*namesakes
+	held      map[*node][]heldPass
 	// processes counts those of the package that have ended. One that resumes after a crash stays in its round.
 	processes int
 	// failedFirst lists the tests that failed in the first round.
@@ -41,6 +44,7 @@ type suite struct {
 func newSuite(r *run, name string) *suite {
 	return &suite{
 		run: r, name: name, nodes: map[key]*node{}, Loop: rounds.Loop{Session: r.client},
+		namesakes: map[key]*namesakes{}, held: map[*node][]heldPass{},
 		source: sync.OnceValue(func() *source.Package { return source.Load(r.listing.byPath[name].Dir) }),
 	}
 }
@@ -61,6 +65,7 @@ func (s *suite) node(x *execution) *node {
 		n.parent.children, n.Rounds = append(n.parent.children, n), n.parent.Rounds
 	}
 	s.nodes[x.key] = n
+	s.joinNamesakes(n, x)
 	return n
 }
 
@@ -68,6 +73,10 @@ func (s *suite) node(x *execution) *node {
 func (s *suite) observe(x *execution) {
 	n := s.node(x)
 	n.seenIn, n.independent = s.Round(), x.parallel
+	n.shownFailed = n.shownFailed || failed(x)
+	if n.parent == nil {
+		s.recordHeld(n)
+	}
 	holder := len(n.children) > 0
 	n.complete = x.action != "skip" && (!holder || !failed(x)) && !n.any(func(c *node) bool { return c != n && !c.complete })
 	switch {
@@ -76,8 +85,13 @@ func (s *suite) observe(x *execution) {
 	case holder && !n.Recorded() && !x.observedAnything():
 	case x.action == "skip":
 		s.record(n, x, ledger.AttemptReport{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: x.entries.Last().Text}})
+	case n.Again && n.ambiguous():
+		n.whole = false
+		n.namesakes.passes++
+		s.held[n.top()] = append(s.held[n.top()], heldPass{n, *x})
 	default:
 		n.whole = false
+		n.namesakes.passes++
 		if n.Recorded() && !n.Again && !holder && n.AtOnce == 0 {
 			s.repeated++
 		}
@@ -96,7 +110,7 @@ func (s *suite) observeFailure(x *execution, n *node) {
 	own := slices.DeleteFunc(slices.Clone(entries), func(e classify.Entry) bool {
 		return !e.IsFailure() && !strings.HasPrefix(e.Text, note.FailurePrefix)
 	})
-	n.whole = slices.ContainsFunc(entries, func(e classify.Entry) bool { return e.Level != classify.LevelLog })
+	n.whole = slices.ContainsFunc(entries, mayBeFailure)
 	switch {
 	case len(own) > 0 || x.notes.Failures != nil:
 		s.recordFailure(n, x, x.facts(own))
@@ -112,7 +126,9 @@ func (s *suite) observeFailure(x *execution, n *node) {
 	}
 }
 
-// entries returns what x logged, with whole paths, and with levels read from the source where go gave none.
+func mayBeFailure(e classify.Entry) bool { return e.Level != classify.LevelLog }
+
+// entries returns what x logged, with whole paths, and with what the source says of each entry.
 func (s *suite) entries(x *execution) []classify.Entry {
 	entries := slices.Clone(x.entries.Entries())
 	if x.parent != nil && slices.ContainsFunc(entries, classify.Entry.StoppedByParent) {
@@ -123,12 +139,16 @@ func (s *suite) entries(x *execution) []classify.Entry {
 			}
 		}
 	}
+	s.source().Annotate(entries)
+	if !x.hasChild(failed) && x.notes.Failures == nil && !slices.ContainsFunc(entries, mayBeFailure) {
+		if silent, ok := s.source().Silent(x.name); ok {
+			silent.Text = x.entries.Last().Text
+			entries = append(entries, silent)
+		}
+	}
 	for i, entry := range entries {
-		switch {
-		case strings.HasPrefix(entry.Text, note.LogPrefix):
+		if strings.HasPrefix(entry.Text, note.LogPrefix) {
 			entries[i].Level = classify.LevelLog
-		case entry.Level == classify.LevelUnknown:
-			entries[i].Level = s.source().Level(entry)
 		}
 		entries[i].File = s.locate(entry.File)
 	}

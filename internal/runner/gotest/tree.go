@@ -14,6 +14,10 @@ type node struct {
 	rounds.Test
 	parent   *node
 	children []*node
+	// namesakes includes the node itself.
+	namesakes *namesakes
+	// needs lists the top-level tests that run with this one, as it skipped itself while they were failing.
+	needs []*node
 
 	// independent marks a subtest that plainly needs no sibling to have run.
 	independent bool
@@ -23,6 +27,8 @@ type node struct {
 	whole bool
 	// crashed is true if the test binary died while it ran.
 	crashed bool
+	// shownFailed is true if go has reported it as failed in any process.
+	shownFailed bool
 	// seenIn is the latest round that saw it end.
 	seenIn int
 }
@@ -82,6 +88,7 @@ func (n *node) settled(unit retry.Unit) []*node {
 		switch {
 		case child.holdsDue():
 			due = append(due, child)
+		case child.ambiguous():
 		case child.complete && (child.independent || unit == retry.UnitSubtest):
 			skipped = append(skipped, child)
 		}

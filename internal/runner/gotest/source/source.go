@@ -1,64 +1,128 @@
 // Package source reads a Go package's files to recover what go test does not print: whether an entry was a log line or
-// a failure, and whether a test stops early when one of its subtests fails.
+// a failure, what the failed statement checked, and how tests depend on each other.
 //
-// It parses without type checking, so it needs neither the package's
-// dependencies nor its build tags, and answers "unknown" when in doubt.
+// It checks types only as far as the module's own files tell them, so it needs neither the package's dependencies nor
+// its build tags. Where a type is unknown, it goes by names.
 package source
 
 import (
 	"go/ast"
-	"go/parser"
 	"go/token"
+	"go/types"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
-// A Package is what the files of one directory say about their tests. It is safe for concurrent use.
+// A Package is what the files of one directory, and the test helpers that they import, say about their tests.
 type Package struct {
-	dir string
-	// calls are by the file's base name.
-	calls map[string][]call
+	positions *token.FileSet
+	info      types.Info
+	// own marks the test's own files: test files, and helpers that import package testing.
+	own     map[*token.File]bool
+	imports []*ast.ImportSpec
+	parents map[ast.Node]ast.Node
+	// calls are by the line of their opening parenthesis, which is the one that go reports.
+	calls map[place][]*ast.CallExpr
 	// functions has functions and methods by their bare name. Build tags and
 	// receivers can give one name several bodies.
 	functions map[string][]*ast.FuncDecl
 	values    testValues
-	imports   []*ast.ImportSpec
+	flows     map[types.Object][]flow
+}
+
+// A place is a line in a file, which is known by its base name.
+type place struct {
+	file string
+	line int
 }
 
 // Load reads the Go files in dir. Nothing is known about a file that cannot be read or parsed.
 func Load(dir string) *Package {
-	p := &Package{dir: dir, calls: map[string][]call{}, functions: map[string][]*ast.FuncDecl{}}
-	entries, _ := os.ReadDir(dir)
-	positions := token.NewFileSet()
-	var files []*ast.File
-	for _, entry := range entries {
-		if !strings.HasSuffix(entry.Name(), ".go") {
-			continue
-		}
-		file, err := parser.ParseFile(positions, filepath.Join(dir, entry.Name()), nil, parser.SkipObjectResolution)
-		if err == nil {
-			files = append(files, file)
-		}
+	p := &Package{
+		positions: token.NewFileSet(), own: map[*token.File]bool{}, parents: map[ast.Node]ast.Node{},
+		calls: map[place][]*ast.CallExpr{}, functions: map[string][]*ast.FuncDecl{}, flows: map[types.Object][]flow{},
+		info: types.Info{
+			Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{},
+			Types: map[ast.Expr]types.TypeAndValue{},
+		},
 	}
+	files := p.load(dir)
 	p.values = findTestValues(files)
 	for _, file := range files {
-		p.imports = append(p.imports, file.Imports...)
-		p.calls[filepath.Base(positions.File(file.Pos()).Name())] = findCalls(positions, file, p.values)
-		for _, declaration := range file.Decls {
-			if function, ok := declaration.(*ast.FuncDecl); ok && function.Body != nil {
-				p.functions[function.Name.Name] = append(p.functions[function.Name.Name], function)
-			}
+		p.index(file)
+	}
+	for _, file := range files {
+		if p.isOwn(file.Pos()) {
+			p.findFlows(file)
 		}
 	}
 	return p
 }
 
+func (p *Package) index(file *ast.File) {
+	p.imports = append(p.imports, file.Imports...)
+	ast.PreorderStack(file, nil, func(node ast.Node, stack []ast.Node) bool {
+		if len(stack) > 0 {
+			p.parents[node] = stack[len(stack)-1]
+		}
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			if node.Body != nil {
+				p.functions[node.Name.Name] = append(p.functions[node.Name.Name], node)
+			}
+		case *ast.CallExpr:
+			position := p.positions.Position(node.Lparen)
+			at := place{filepath.Base(position.Filename), position.Line}
+			p.calls[at] = append(p.calls[at], node)
+		}
+		return true
+	})
+}
+
 // Imports reports whether any of the files imports the package.
-func (p *Package) Imports(importPath string) bool {
-	return slices.ContainsFunc(p.imports, func(spec *ast.ImportSpec) bool { return constant(spec.Path) == importPath })
+func (p *Package) Imports(importPath string) bool { return imports(p.imports, importPath) }
+
+func imports(specs []*ast.ImportSpec, importPath string) bool {
+	return slices.ContainsFunc(specs, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"`+importPath+`"` })
+}
+
+func (p *Package) isOwn(pos token.Pos) bool { return p.own[p.positions.File(pos)] }
+
+// reachable returns the functions with the given names, and all that they use. Methods are matched by name alone.
+func (p *Package) reachable(names ...string) (found []*ast.FuncDecl) {
+	seen := map[string]bool{}
+	for pending := slices.Clone(names); len(pending) > 0; pending = pending[1:] {
+		if seen[pending[0]] {
+			continue
+		}
+		seen[pending[0]] = true
+		for _, function := range p.functions[pending[0]] {
+			found = append(found, function)
+			for name := range nodesOf[*ast.Ident](function.Body) {
+				if _, isVariable := p.info.ObjectOf(name).(*types.Var); !isVariable {
+					pending = append(pending, name.Name)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// function returns the declaration or literal that node is in.
+func (p *Package) function(node ast.Node) ast.Node {
+	for node = p.parents[node]; node != nil && !isFunction(node); {
+		node = p.parents[node]
+	}
+	return node
+}
+
+func isFunction(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.FuncDecl, *ast.FuncLit:
+		return true
+	}
+	return false
 }
 
 // nodesOf yields the nodes of type N below root.
@@ -72,17 +136,35 @@ func nodesOf[N ast.Node](root ast.Node) iter.Seq[N] {
 	}
 }
 
+// has reports whether a node of type N below root satisfies is.
+func has[N ast.Node](root ast.Node, is func(N) bool) bool {
+	for node := range nodesOf[N](root) {
+		if is(node) {
+			return true
+		}
+	}
+	return false
+}
+
 // calleeName is the bare name of the function or method that a call names.
 func calleeName(callee ast.Expr) string {
-	switch callee := ast.Unparen(callee).(type) {
-	case *ast.Ident:
-		return callee.Name
-	case *ast.SelectorExpr:
-		return callee.Sel.Name
-	case *ast.IndexExpr:
-		return calleeName(callee.X)
-	case *ast.IndexListExpr:
-		return calleeName(callee.X)
+	if name := lastName(callee); name != nil {
+		return name.Name
 	}
 	return ""
+}
+
+// lastName is the name of the variable, field or function that expr stands for, or nil.
+func lastName(expr ast.Expr) *ast.Ident {
+	switch expr := ast.Unparen(expr).(type) {
+	case *ast.Ident:
+		return expr
+	case *ast.SelectorExpr:
+		return expr.Sel
+	case *ast.IndexExpr:
+		return lastName(expr.X)
+	case *ast.IndexListExpr:
+		return lastName(expr.X)
+	}
+	return nil
 }

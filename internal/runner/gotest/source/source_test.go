@@ -52,6 +52,13 @@ func load(t *testing.T) (*source.Package, string) {
 	return source.Load(dir), dir
 }
 
+// level is that of an entry which a known failure follows.
+func level(p *source.Package, e classify.Entry) classify.Level {
+	entries := []classify.Entry{e, {Level: classify.LevelError}}
+	p.Annotate(entries)
+	return entries[0].Level
+}
+
 func TestLevel(t *testing.T) {
 	p, dir := load(t)
 	for _, c := range []struct {
@@ -68,19 +75,19 @@ func TestLevel(t *testing.T) {
 		{"helper", "gave up: EOF", classify.LevelError},
 		{"helper", "either way: EOF", classify.LevelUnknown},
 		{"helper", "EOF", classify.LevelUnknown},
-		{"nested", "gave up: EOF", classify.LevelUnknown},
+		{"nested", "gave up: EOF", classify.LevelError},
 		{"nested", "\n\tError Trace:\tx\n\tError:      \tShould be true", classify.LevelError},
 		{"suite", "EOF", classify.LevelError},
 	} {
 		before, _, _ := strings.Cut(suite, "// "+c.site)
 		for _, file := range []string{"a_test.go", filepath.Join(dir, "a_test.go")} {
-			if got := p.Level(classify.Entry{File: file, Line: 1 + strings.Count(before, "\n"), Text: c.text}); got != c.want {
+			if got := level(p, classify.Entry{File: file, Line: 1 + strings.Count(before, "\n"), Text: c.text}); got != c.want {
 				t.Errorf("%q at %s in %s: level %d, want %d", c.text, c.site, file, got, c.want)
 			}
 		}
 	}
 	elsewhere := classify.Entry{File: filepath.Join(t.TempDir(), "a_test.go"), Line: 10, Text: "EOF"}
-	if p.Level(elsewhere) != classify.LevelUnknown || source.Load(filepath.Join(dir, "absent")).Level(elsewhere) != classify.LevelUnknown {
+	if level(p, elsewhere) != classify.LevelUnknown || level(source.Load(filepath.Join(dir, "absent")), elsewhere) != classify.LevelUnknown {
 		t.Error("a file that was not read has a level")
 	}
 }
