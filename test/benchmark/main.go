@@ -59,6 +59,8 @@ var rows = []row{
 		m, err := s.compare(3, ours+command, "llm-e2e run --parallel-attempts -- "+command)
 		return fmt.Sprintf("%v and %d attempts, against %v and %d in turn", m[1], m[1].attempts, m[0], m[0].attempts), err
 	}},
+	{"model-calls: a call of 300 ms over HTTPS", latency},
+	{"model-calls: 10,000 calls with prompts of 100 kB", manyCalls},
 }
 
 func overhead(s suite, command, peer, peerName string) (string, error) {
@@ -67,6 +69,12 @@ func overhead(s suite, command, peer, peerName string) (string, error) {
 }
 
 func main() {
+	if len(os.Args) > 1 && os.Args[1] == clientCommand {
+		if err := runClient(os.Args[2:]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	fmt.Println("| Work | Measured |\n|---|---|")
 	for _, r := range rows {
 		if len(os.Args) > 1 && !strings.Contains(r.name, os.Args[1]) {
