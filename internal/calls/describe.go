@@ -35,12 +35,26 @@ func (w *Watcher) describe(x *exchange) (result.Call, string) {
 	return call, x.digest
 }
 
+// asked is what a request says. Its body is masked.
+type asked struct {
+	format.Request
+	body string
+	// digest leaves out the host, since a model on loopback has another port in a replay.
+	digest string
+}
+
+func (w *Watcher) readAsked(t *traffic, body []byte) asked {
+	masked, hash := w.mask(t, body), sha256.New()
+	_, _ = io.WriteString(hash, t.method+" "+t.url.Path+"\n"+masked)
+	return asked{format.ReadRequest(t.url.Path, body), masked, fmt.Sprintf("%x", hash.Sum(nil)[:16])}
+}
+
 func (w *Watcher) read(x *exchange, t *traffic) (result.Call, string) {
 	call := result.Call{
 		Endpoint: t.method + " " + t.url.Host + t.url.Path, Status: t.status, Refused: t.refused,
 		Seconds: time.Since(x.started).Round(time.Millisecond).Seconds(),
 	}
-	request := format.ReadRequest(t.url.Path, t.request)
+	request := t.asked().Request
 	body, readable := t.decodedReply()
 	// A reply that cannot be read is taken as it comes.
 	reply := format.Response{Complete: t.ending == recording.Whole}
@@ -71,7 +85,7 @@ func (w *Watcher) read(x *exchange, t *traffic) (result.Call, string) {
 		addText(&call, request, reply)
 	}
 	w.fit(&call, t)
-	return call, digest(t, w.mask(t, t.request))
+	return call, t.asked().digest
 }
 
 func addText(call *result.Call, request format.Request, reply format.Response) {
@@ -143,13 +157,6 @@ func (w *Watcher) mask(t *traffic, content []byte) string {
 	return t.redactor.String(w.redactor.String(string(content)))
 }
 
-// digest leaves out the host, since a model on loopback has another port in a replay.
-func digest(t *traffic, maskedBody string) string {
-	hash := sha256.New()
-	_, _ = io.WriteString(hash, t.method+" "+t.url.Path+"\n"+maskedBody)
-	return fmt.Sprintf("%x", hash.Sum(nil)[:16])
-}
-
 // decodedReply returns as much of the reply as has come. It is not readable if that is too long, or in an unknown encoding.
 func (t *traffic) decodedReply() (body []byte, readable bool) {
 	switch strings.ToLower(t.replyHeader.Get("Content-Encoding")) {
@@ -176,7 +183,7 @@ func (w *Watcher) entry(x *exchange, t *traffic) recording.Entry {
 	}
 	w.redactor.Texts(&entry)
 	masked := w.mask(t, body)
-	entry.Request.Body = recording.NewBody(w.mask(t, t.request), t.requestHeader)
+	entry.Request.Body = recording.NewBody(t.asked().body, t.requestHeader)
 	entry.Response.Body = recording.NewBody(masked, t.replyHeader)
 	// A stream gives a secret in pieces, which only the joined answer shows.
 	joined := format.ReadResponse(t.url.Path, []byte(masked))

@@ -28,7 +28,7 @@ var baseURLVariables = strings.Fields(`OPENAI_BASE_URL OPENAI_API_BASE AZURE_OPE
 	GOOGLE_GEMINI_BASE_URL GEMINI_API_BASE OLLAMA_HOST OLLAMA_API_BASE OLLAMA_BASE_URL LLM_BASE_URL LLM_JUDGE_BASE_URL`)
 
 var (
-	hostName     = regexp.MustCompile(`^(?:\*\.)?[a-z0-9](?:[a-z0-9-]*\.)+[a-z0-9-]+$`)
+	hostName     = regexp.MustCompile(`^(?:\*\.)?(?:[a-z0-9][a-z0-9-]*\.)+[a-z0-9-]+$`)
 	variableName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
 )
 
@@ -75,7 +75,7 @@ func (w *Watcher) hosts() []string {
 	}
 	slices.Sort(hosts)
 	return slices.DeleteFunc(slices.Compact(hosts), func(host string) bool {
-		return !isHost(host) || isLoopback(host) || strings.Contains(host, "..")
+		return !isHost(host) || isLoopback(host)
 	})
 }
 

@@ -41,10 +41,7 @@ func (w *Watcher) commandEnv(env process.Env) (process.Env, error) {
 	if err != nil {
 		return nil, err
 	}
-	for name, value := range changes {
-		env = env.With(name, value)
-	}
-	if env, err = w.withTrust(env); err != nil {
+	if env, err = w.withTrust(env.WithAll(changes)); err != nil {
 		return nil, err
 	}
 	// With a proxy for plain HTTP, the switch would also send Node's other requests there.

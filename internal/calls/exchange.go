@@ -45,7 +45,8 @@ type traffic struct {
 	method        string
 	url           *url.URL
 	requestHeader http.Header
-	request       []byte
+	// asked reads the request's body, once.
+	asked func() asked
 	// credentials are the keys that the request bore, and redactor masks them.
 	credentials     []string
 	redactor        redact.Redactor
@@ -72,10 +73,14 @@ func (x *exchange) repeats(earlier *exchange) bool {
 func (w *Watcher) serve(out http.ResponseWriter, r *http.Request, route proxy.Route) {
 	x := &exchange{route: route, started: time.Now(), firstTry: r.Header.Get("X-Stainless-Retry-Count") == "0"}
 	t := &traffic{
-		method: r.Method, requestHeader: r.Header, request: readRequest(r), credentials: credentials(r),
+		method: r.Method, requestHeader: r.Header, credentials: credentials(r),
 		url: &url.URL{Scheme: route.Scheme, Host: route.Host, Path: r.URL.Path},
 	}
 	x.traffic, t.redactor = t, w.redactorFor(t.credentials)
+	body := readRequest(r)
+	t.asked = sync.OnceValue(func() asked { return w.readAsked(t, body) })
+	// This is done while the model thinks, and not while the client waits for the end of its answer.
+	go t.asked()
 	if !w.admit(x) {
 		panic(http.ErrAbortHandler)
 	}
@@ -101,7 +106,11 @@ func (w *Watcher) serve(out http.ResponseWriter, r *http.Request, route proxy.Ro
 	defer func() {
 		tap.end(recording.ClientLeft, nil)
 		if w.recorder != nil {
-			w.recorder.Add(w.entry(x, t))
+			w.writing <- struct{}{}
+			w.serving.Go(func() {
+				w.recorder.Add(w.entry(x, t))
+				<-w.writing
+			})
 		}
 	}()
 	w.proxy.Forward(out, r, route, tap)
@@ -179,8 +188,8 @@ func (refusal) RoundTrip(r *http.Request) (*http.Response, error) {
 func (w *Watcher) recorded(x *exchange) http.RoundTripper {
 	x.mu.Lock()
 	t := x.traffic
-	body := w.mask(t, t.request)
-	entry := w.replay.Take(digest(t, body), t.url.Path, x.owners)
+	body := t.asked().body
+	entry := w.replay.Take(t.asked().digest, t.url.Path, x.owners)
 	if entry != nil {
 		t.ownKey, t.refused = entry.OwnKey, entry.Refused
 	}
@@ -195,7 +204,7 @@ func (w *Watcher) recorded(x *exchange) http.RoundTripper {
 			who, t.method, t.url.Path, text.Elide(body, 400)))
 	case entry.Response.Body.Omitted != "":
 		w.problem(result.Setup, fmt.Sprintf("the recording left out the answer to a request %s, since %s", who, entry.Response.Body.Omitted))
-	case entry.Digest != digest(t, body):
+	case entry.Digest != t.asked().digest:
 		w.warn(fmt.Sprintf("A request %s differs from the recording, and was given the recorded answer: %s", who, entry.Difference(body)))
 		return entry
 	default:

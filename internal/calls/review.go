@@ -5,8 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpproxy"
 
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
@@ -36,11 +39,11 @@ func (w *Watcher) review(run *result.Run) {
 }
 
 func (w *Watcher) likelyCause() string {
-	if exempt := w.env.Get("NO_PROXY") + "," + w.env.Get("no_proxy"); slices.ContainsFunc(strings.Split(exempt, ","), func(entry string) bool {
-		entry = strings.TrimLeft(strings.TrimSpace(entry), ".")
-		return entry == "*" || entry != "" && slices.ContainsFunc(w.hosts(), func(host string) bool { return strings.HasSuffix("."+host, "."+entry) })
-	}) {
-		return "NO_PROXY exempts a provider's host from the proxy that watches them."
+	proxyFor := (&httpproxy.Config{HTTPSProxy: w.proxy.URL(rootCaller), NoProxy: w.jobProxy().NoProxy}).ProxyFunc()
+	for _, host := range w.hosts() {
+		if chosen, _ := proxyFor(&url.URL{Scheme: "https", Host: host}); chosen == nil {
+			return "NO_PROXY keeps " + host + " from the proxy that watches them."
+		}
 	}
 	if len(w.setting.BaseURLs) > 0 {
 		names := strings.Join(slices.Sorted(maps.Keys(w.setting.BaseURLs)), " and ")

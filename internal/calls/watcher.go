@@ -8,9 +8,12 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"sync"
+
+	"golang.org/x/net/http/httpproxy"
 
 	"github.com/org/llm-e2e-action/internal/calls/prices"
 	"github.com/org/llm-e2e-action/internal/calls/proxy"
@@ -50,6 +53,8 @@ type Watcher struct {
 	replayed map[string]bool
 	// serving counts the calls under way.
 	serving sync.WaitGroup
+	// writing has a slot for each call that waits to be added to the recording.
+	writing chan struct{}
 
 	mu        sync.Mutex
 	closed    bool
@@ -68,10 +73,10 @@ type Watcher struct {
 // New prepares a watcher for a job with this environment. It fails if the settings cannot be acted on.
 func New(settings Settings, env process.Env, redactor redact.Redactor) (*Watcher, error) {
 	w := &Watcher{
-		settings: settings, env: env, redactor: redactor, ownKeys: map[string]bool{},
+		settings: settings, env: env, redactor: redactor, ownKeys: map[string]bool{}, writing: make(chan struct{}, 16),
 		callers: map[string]*caller{rootCaller: newCaller(nil)}, setting: recording.Setting{BaseURLs: map[string]string{}},
 	}
-	if upstream := cmp.Or(env.Get("HTTPS_PROXY"), env.Get("https_proxy")); strings.HasPrefix(upstream, "socks") {
+	if strings.HasPrefix(w.jobProxy().HTTPSProxy, "socks") {
 		return nil, errors.New("model-calls cannot pass calls on to the SOCKS proxy in HTTPS_PROXY; use an HTTP proxy, or turn model-calls off")
 	}
 	if settings.Mode == result.Replay {
@@ -93,13 +98,20 @@ func (w *Watcher) Start(env process.Env, dir string) (_ process.Env, err error) 
 			return nil, err
 		}
 	}
+	upstream := w.jobProxy().ProxyFunc()
 	w.proxy, err = proxy.Start(proxy.Config{
-		Hosts: w.hosts(), Serve: w.serve, Distrusted: w.warnOfDistrust, Upstream: http.ProxyFromEnvironment, Roots: w.roots,
+		Hosts: w.hosts(), Serve: w.serve, Distrusted: w.warnOfDistrust, Roots: w.roots,
+		Upstream: func(r *http.Request) (*url.URL, error) { return upstream(r.URL) }, AlwaysDecrypt: w.replay != nil,
 	})
 	if err != nil {
 		return nil, err
 	}
 	return w.commandEnv(env)
+}
+
+func (w *Watcher) jobProxy() *httpproxy.Config {
+	get := func(name string) string { return cmp.Or(w.env.Get(name), w.env.Get(strings.ToLower(name))) }
+	return &httpproxy.Config{HTTPProxy: get("HTTP_PROXY"), HTTPSProxy: get("HTTPS_PROXY"), NoProxy: get("NO_PROXY")}
 }
 
 // Finish stops the proxy, and adds to run the calls that were not one attempt's own, and what the calls say of the run.

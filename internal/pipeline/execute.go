@@ -146,6 +146,14 @@ func (x *execution) executeHooked(ctx context.Context, env process.Env, scratch 
 
 // spawn runs the command once, and returns its exit status and the head and tail of its stderr.
 func (x *execution) spawn(ctx context.Context, env process.Env) (int, string, error) {
+	if x.watcher != nil {
+		// Each start is a caller of its own, so that a later round's answer cannot heal an earlier round's fault.
+		changes, err := x.watcher.Identify("", env)
+		if err != nil {
+			return 0, "", err
+		}
+		env = env.WithAll(changes)
+	}
 	// Once the command has exited, the rest of its output must be taken in at once, or it would be cut off.
 	running, exited := context.WithCancel(ctx)
 	defer exited()

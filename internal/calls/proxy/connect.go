@@ -63,7 +63,7 @@ func (p *Proxy) decrypt(client routedConn, host string) {
 	var alert *net.OpError
 	if errors.As(err, &alert) && (alert.Op == "remote error" || alert.Op == "local error") {
 		p.mu.Lock()
-		p.undecrypted[client.route] = true
+		p.undecrypted[client.route] = !p.config.AlwaysDecrypt
 		p.mu.Unlock()
 	}
 	if greeted {

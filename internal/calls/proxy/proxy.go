@@ -37,6 +37,8 @@ type Config struct {
 	Serve func(http.ResponseWriter, *http.Request, Route)
 	// Distrusted is told of a client that broke off its handshake with us.
 	Distrusted func(Route)
+	// Such a client is tunnelled from then on, unless AlwaysDecrypt is set.
+	AlwaysDecrypt bool
 	// Upstream picks the job's own proxy for a request, as [http.Transport.Proxy] does.
 	Upstream func(*http.Request) (*url.URL, error)
 	// Roots are the authorities that a provider's certificate is checked against. It is called at most once.

@@ -40,6 +40,14 @@ func (e Env) Without(names ...string) Env {
 // With sets name.
 func (e Env) With(name, value string) Env { return append(e.Without(name), name+"="+value) }
 
+// WithAll sets each of the variables.
+func (e Env) WithAll(variables map[string]string) Env {
+	for name, value := range variables {
+		e = e.With(name, value)
+	}
+	return e
+}
+
 // Prepend puts value at the front of the list in name.
 func (e Env) Prepend(name, value, separator string) Env {
 	if rest := e.Get(name); rest != "" {

@@ -79,11 +79,8 @@ func Main(args []string, env process.Env, stdout io.Writer) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	for name, value := range changes {
-		env = env.With(name, value)
-	}
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, os.Stdin, output.pipe, output.pipe
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env.WithAll(changes), os.Stdin, output.pipe, output.pipe
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGQUIT)
 	if err := cmd.Start(); err != nil {
