@@ -3,10 +3,8 @@ package classify
 import (
 	"cmp"
 	"strconv"
-	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/text"
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
@@ -40,7 +38,7 @@ func (e Entry) withSubject(cause Cause) Cause {
 	case SubjectDeadline:
 		found = Cause{Kind: result.Timeout, Rule: ruleDeadline}
 	case SubjectState:
-		if kind, ok := callErrorIn(e.ownMessage()); ok {
+		if kind, ok := remarkKind(e.ownMessage()); ok {
 			found = Cause{Kind: kind, Rule: ruleErrorText}
 		}
 	}
@@ -82,42 +80,4 @@ func failedStatus(message string) Cause {
 		cause.Kind = result.Assertion
 	}
 	return cause
-}
-
-var (
-	clauseEnd = lazy.Compile(`[:;,=] ?|[\n(){}\[\]]|(?:^|[^\\])"`)
-	// bareStatus is a status that no sentence goes on from.
-	bareStatus = lazy.AnyOf(`\b(?:status(?:[ _]?code)?|http|error(?: code)?)["']?[ :=(]+\d{3}\s*(?:$|[-:,;)}{"])`)
-)
-
-// linkWords is the most words that one link of an error's chain is taken to have. A sentence about an error has more.
-const linkWords = 6
-
-// callErrorIn finds a provider's or a transport's error in a message that may also cite an answer. It has to stand as a
-// program writes it: after a client's own opening, or as a short clause of its own.
-func callErrorIn(message string) (result.Kind, bool) {
-	var candidates []string
-	for line := range strings.Lines(message) {
-		line = strings.ReplaceAll(strings.TrimSpace(line), `\"`, `"`)
-		if opening := clientError().FindStringIndex(maskQuotes(line)); opening != nil {
-			candidates = append(candidates, line[opening[0]:])
-		}
-		if status := bareStatus().FindStringIndex(line); status != nil {
-			candidates = append(candidates, line[status[0]:])
-		}
-	}
-	for _, clause := range clauseEnd().Split(text.Elide(message, 2*keptLine), -1) {
-		if len(strings.Fields(clause)) <= linkWords && !strings.HasSuffix(clause, ".") {
-			candidates = append(candidates, expectation().ReplaceAllString(clause, ""))
-		}
-	}
-	for _, candidate := range candidates {
-		if kind, _ := ErrorText(candidate); isCallError(kind) {
-			if quotaError().MatchString(message) {
-				kind = result.Quota
-			}
-			return kind, true
-		}
-	}
-	return "", false
 }
