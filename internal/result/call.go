@@ -45,6 +45,8 @@ type Call struct {
 	// Among is how many attempts were running that could have made it, if there were several.
 	Shared bool `json:"shared,omitempty"`
 	Among  int  `json:"among,omitempty"`
+	// Leg is set for the run's calls in a run that was merged from several legs.
+	Leg string `json:"leg,omitempty" text:"whole"`
 
 	// Prompt is the request's last message, not the whole conversation.
 	Prompt    string     `json:"prompt,omitempty" text:"answer"`
@@ -61,7 +63,20 @@ type ToolCall struct {
 }
 
 // Tokens is what the call read and wrote.
-func (c Call) Tokens() Tokens { return Tokens{c.InputTokens, c.OutputTokens} }
+func (c Call) Tokens() Tokens { return believable(Tokens{c.InputTokens, c.OutputTokens}) }
+
+// A result.json may come from a fork. A figure below zero or past these counts as unknown, so no sum can overflow.
+const (
+	mostTokens  = 1_000_000_000
+	mostDollars = 1_000_000
+)
+
+func believable(t Tokens) Tokens {
+	if min(t.Input, t.Output) < 0 || max(t.Input, t.Output) > mostTokens {
+		return Tokens{}
+	}
+	return t
+}
 
 // Accepted reports whether the provider took the request on, and so may charge for it.
 func (c Call) Accepted() bool { return c.Status > 0 && c.Status < http.StatusMultipleChoices }
@@ -105,8 +120,8 @@ func (c Call) Usage() Usage {
 	}
 	usage := Usage{Calls: 1, Tokens: c.Tokens()}
 	switch charged := (c.Accepted() || c.Status == 0 && c.Fault == "") && !c.isLookup(); {
-	case c.Cost != nil:
-		usage.Cost, usage.Priced = *c.Cost, 1
+	case c.Cost != nil && *c.Cost >= 0 && *c.Cost <= mostDollars:
+		usage.Cost, usage.Priced = max(*c.Cost, 0), 1
 		if c.Error != "" {
 			// A stream that broke off has only its opening count.
 			usage.Uncounted, usage.Unpriced = 1, 1
@@ -128,7 +143,8 @@ func (a Attempt) Usage() (usage Usage) {
 		}
 	}
 	if !slices.ContainsFunc(a.Calls, func(c Call) bool { return c.Shared && c.Tokens().Total() > 0 }) {
-		usage.Tokens = Tokens{max(usage.Tokens.Input, a.Tokens.Input), max(usage.Tokens.Output, a.Tokens.Output)}
+		reported := believable(a.Tokens)
+		usage.Tokens = Tokens{max(usage.Tokens.Input, reported.Input), max(usage.Tokens.Output, reported.Output)}
 	}
 	return usage
 }
@@ -150,4 +166,35 @@ func (r Run) Usage() (usage Usage) {
 		usage = usage.Add(call.Usage())
 	}
 	return usage
+}
+
+// RetryUsage is that of the retries' own calls. A call that a retry shared is not in it, and counts as Uncounted and
+// Unpriced, since the retries may have used more.
+func (r Run) RetryUsage() (usage Usage) {
+	for _, test := range r.Tests {
+		for _, retry := range test.Retries() {
+			usage = usage.Add(retry.Usage())
+			for _, call := range retry.Calls {
+				if call.Shared && call.Accepted() {
+					usage = usage.Add(Usage{Uncounted: 1, Unpriced: 1})
+				}
+			}
+		}
+	}
+	return usage
+}
+
+// LegUsage divides [Run.Usage] among the legs of a merged run. It is empty for a run with one leg.
+func (r Run) LegUsage() map[string]Usage {
+	legs := map[string]Usage{}
+	for _, test := range r.Tests {
+		legs[test.Leg] = legs[test.Leg].Add(UsageOf(test.Attempts))
+	}
+	for _, call := range r.Calls {
+		legs[call.Leg] = legs[call.Leg].Add(call.Usage())
+	}
+	if _, unnamed := legs[""]; unnamed && len(legs) == 1 {
+		return nil
+	}
+	return legs
 }

@@ -95,7 +95,7 @@ func Decode(data []byte) (Run, error) {
 		}
 	}
 	// A merge repeats the leg's name for each entry.
-	entries := len(doc.Tests) + len(doc.Problems) + len(doc.ClosedGates) + len(doc.Warnings)
+	entries := len(doc.Tests) + len(doc.Problems) + len(doc.ClosedGates) + len(doc.Warnings) + len(doc.Calls)
 	if err := MaxSize.Check(int64(len(doc.Leg)) * int64(entries)); err != nil {
 		return Run{}, fmt.Errorf("with its leg's name on each test, %w", err)
 	}

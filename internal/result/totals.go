@@ -13,6 +13,7 @@ type Totals struct {
 	// Samples counts the attempts that the regression gate asked for.
 	Samples int
 	// Tokens and Requests add up every attempt. RetryTokens is the part that retries read and wrote.
+	// For a run that watched its calls, [Run.Usage] has the tokens: it knows of the calls that no test owns.
 	Tokens      Tokens
 	Requests    Requests
 	RetryTokens int

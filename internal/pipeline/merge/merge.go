@@ -118,7 +118,11 @@ func add(merged *result.Run, part result.Run, leg string, names result.Names) {
 	for _, warning := range part.Warnings {
 		merged.Warnings = append(merged.Warnings, prefixed(where, warning))
 	}
-	if merged.Calls = append(merged.Calls, part.Calls...); merged.ModelCalls == "" || part.ModelCalls == result.Replay {
+	for _, call := range part.Calls {
+		call.Leg = cmp.Or(call.Leg, leg)
+		merged.Calls = append(merged.Calls, call)
+	}
+	if merged.ModelCalls == "" || part.ModelCalls == result.Replay {
 		merged.ModelCalls = part.ModelCalls
 	}
 	if merged.Started.IsZero() || !part.Started.IsZero() && part.Started.Before(merged.Started) {
