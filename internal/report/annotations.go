@@ -64,7 +64,15 @@ func (v view) testAnnotation(test result.Test) actions.Annotation {
 	// Each attempt gets an equal share, so that a long first reason hides no later one.
 	share := max(80, (annotationMessageBytes-1000)/max(1, len(test.Attempts))-40)
 	why := cause(test)
-	lines := []string{reason(why, share)}
+	tell := func(attempt result.Attempt) string {
+		// The reason keeps half of the share, and the calls' few quotes split the rest.
+		calls := v.briefCalls(attempt, min(share/8, 300))
+		if len(calls) == 0 {
+			return reason(attempt, share)
+		}
+		return text.Clip(reason(attempt, share/2)+"\n  "+strings.Join(calls, "\n  "), share)
+	}
+	lines := []string{tell(why)}
 	if len(test.Attempts) > 1 && !stoppedExplains(test) {
 		lines = nil
 		for i, attempt := range test.Attempts {
@@ -72,7 +80,7 @@ func (v view) testAnnotation(test result.Test) actions.Annotation {
 			if attempt.Sample {
 				label += " (extra sample)"
 			}
-			lines = append(lines, label+": "+reason(attempt, share))
+			lines = append(lines, label+": "+tell(attempt))
 		}
 	}
 	if test.Stopped != "" && !stoppedExplains(test) {

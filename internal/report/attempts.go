@@ -22,25 +22,50 @@ func attemptsSection(v view) section {
 	if slices.ContainsFunc(tests, func(test result.Test) bool { return slices.ContainsFunc(test.Attempts, answered) }) {
 		summary = "🔎 What the model said, attempt by attempt"
 	}
+	if v.hasText() && slices.ContainsFunc(tests, madeCalls) {
+		summary = "🔎 What was asked and said, attempt by attempt"
+	}
+	return v.attemptLists(tests).folded(summary)
+}
+
+// passedCallsSection has the tests with calls that [attemptsSection] leaves out.
+func passedCallsSection(v view) section {
+	if !v.hasText() {
+		return section{}
+	}
+	tests := slices.DeleteFunc(slices.Clone(v.Tests), func(test result.Test) bool {
+		return test.Status != result.Passed || !madeCalls(test) || slices.ContainsFunc(test.Attempts, worthReading)
+	})
+	return v.attemptLists(tests).folded("✅ What was asked and said in " + text.Count(len(tests), "test") + " that passed")
+}
+
+func madeCalls(test result.Test) bool {
+	return slices.ContainsFunc(test.Attempts, func(attempt result.Attempt) bool { return len(attempt.Calls) > 0 })
+}
+
+func (v view) attemptLists(tests []result.Test) section {
 	return each(tests, func(test result.Test, d detail) string {
 		var out strings.Builder
 		fmt.Fprintf(&out, "\n%s %s\n\n", icon(test.Status), v.testLabel(test, d))
+		calls := &callWriter{view: &v, detail: d}
 		for i := range test.Attempts {
-			out.WriteString(attemptItem(test.Attempts, i, d))
+			out.WriteString(attemptItem(test.Attempts, i, d, calls))
 		}
 		return out.String()
-	}).folded(summary)
+	})
 }
 
 func answered(attempt result.Attempt) bool { return len(attempt.Answers) > 0 }
 
-// worthReading picks out, in a test that passed, a failed sample or an answer that drew a warning.
+// worthReading picks out, in a test that passed, a failed sample, an unusual call or an answer that drew a warning.
 func worthReading(attempt result.Attempt) bool {
-	return attempt.Broke() || answered(attempt) && slices.ContainsFunc(attempt.Checks, func(c result.Check) bool { return !c.Passed })
+	warned := slices.ContainsFunc(attempt.Checks, func(c result.Check) bool { return !c.Passed })
+	return attempt.Broke() || slices.ContainsFunc(attempt.Calls, result.Call.Unusual) ||
+		warned && (answered(attempt) || len(attempt.Calls) > 0)
 }
 
 // attemptItem is an item of a list numbered like the attempts.
-func attemptItem(attempts []result.Attempt, i int, d detail) string {
+func attemptItem(attempts []result.Attempt, i int, d detail, calls *callWriter) string {
 	attempt := attempts[i]
 	var previous result.Attempt
 	if i > 0 {
@@ -56,12 +81,20 @@ func attemptItem(attempts []result.Attempt, i int, d detail) string {
 	if attempt.Seconds >= 0.001 {
 		facts = append(facts, text.Seconds(attempt.Seconds))
 	}
+	// A single call's own line has the same figures.
+	if figures := attempt.Usage().Figures(calls.view.ModelCalls); figures != "" && (len(attempt.Calls) > 1 || d.calls == 0) {
+		facts = append(facts, figures)
+	}
+	callList, said := calls.list(attempt.Calls)
+	unsaid := func(answer string) bool { return answer == "" || !slices.Contains(said, answer) }
 	var body string
 	switch {
 	case showsOutput(attempt) && showsOutput(previous) && attempt.Output == previous.Output:
 		facts = append(facts, "same output")
 	case showsOutput(attempt):
 		body = output(attempt.Output, d.output)
+	case !slices.ContainsFunc(attempt.Answers, unsaid):
+		// The calls have shown every answer.
 	case answered(attempt) && !showsOutput(previous) && slices.Equal(attempt.Answers, previous.Answers):
 		facts = append(facts, "same answer")
 	case answered(attempt) && d.answers > 0:
@@ -77,7 +110,7 @@ func attemptItem(attempts []result.Attempt, i int, d detail) string {
 	number := fmt.Sprintf("%d. ", i+1)
 	var item strings.Builder
 	item.WriteString(number + strings.Join(facts, " · ") + passedChecks(attempt, d) + "\n")
-	for bodyLine := range strings.Lines(body + checkList(attempt, d)) {
+	for bodyLine := range strings.Lines(callList + body + checkList(attempt, d)) {
 		item.WriteString(strings.Repeat(" ", len(number)) + bodyLine)
 	}
 	return item.String()

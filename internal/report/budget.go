@@ -7,13 +7,13 @@ import (
 	"strings"
 )
 
-// A detail says how many bytes of untrusted text an item may show, and how many of an attempt's checks and answers.
-type detail struct{ name, reason, output, checks, answers int }
+// A detail says how many bytes of untrusted text an item may show, and how many of an attempt's checks, answers and calls.
+type detail struct{ name, reason, output, checks, answers, calls int }
 
 // details are tried in this order until a section fits.
 var details = []detail{
-	{name: nameBytes, reason: 400, output: 4000, checks: 8, answers: 4},
-	{name: nameBytes, reason: 160, output: 600, checks: 3, answers: 1},
+	{name: nameBytes, reason: 400, output: 4000, checks: 8, answers: 4, calls: 6},
+	{name: nameBytes, reason: 160, output: 600, checks: 3, answers: 1, calls: 2},
 	{name: 100, reason: 60},
 }
 

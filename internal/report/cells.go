@@ -10,7 +10,7 @@ import (
 )
 
 func (v view) testTable(tests []result.Test, whyHeading string) section {
-	columns := []column[result.Test]{{"Test", v.testCell}, {"Attempts", attemptsCell}, {whyHeading, whyCell}}
+	columns := []column[result.Test]{{"Test", v.testCell}, {"Attempts", attemptsCell}, {whyHeading, v.whyCell}}
 	if slices.ContainsFunc(tests, hasDiagnosis) {
 		columns = append(columns, column[result.Test]{"History", historyCell})
 	}
@@ -73,11 +73,15 @@ func mark(attempt result.Attempt) string {
 
 // whyCell gives one reason, and says whether the other attempts had the same:
 // a reason that never changes points at the code, and one that does at the model.
-func whyCell(test result.Test, d detail) string {
+func (v view) whyCell(test result.Test, d detail) string {
 	why := cause(test)
 	cell, stopped := reasonMarkdown(why, d), prose(test.Stopped, d.reason)
 	if stoppedExplains(test) {
 		cell, stopped = prose(test.Stopped, 2*d.reason), ""
+	}
+	unchanged := "The same on every attempt."
+	if said := v.said(why, asCode(d.reason)); said != "" {
+		cell, unchanged = cell+"<br>"+said, "The same reason on every attempt."
 	}
 	broken, same := test.Failures(), 0
 	for _, attempt := range test.Attempts {
@@ -88,7 +92,7 @@ func whyCell(test result.Test, d detail) string {
 	var notes []string
 	switch {
 	case same > 1 && same == len(test.Attempts):
-		notes = append(notes, "The same on every attempt.")
+		notes = append(notes, unchanged)
 	case broken > same:
 		notes = append(notes, text.Count(broken-same, "other attempt")+" failed differently.")
 	}

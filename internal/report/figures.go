@@ -56,16 +56,30 @@ func usageLines(v view) string {
 	return ""
 }
 
-// usage has a line for the tokens and one for the requests, where tests reported any.
+// usage has a line for the tokens, one for the retries' calls and one for the requests, where any are known.
 func (v view) usage() []string {
 	tokens, requests, retryTokens := v.totals.Tokens, v.totals.Requests, v.totals.RetryTokens
 	var lines []string
+	bound, retries := "", ""
+	if v.ModelCalls != "" {
+		usage, retried := v.Usage(), v.RetryUsage()
+		tokens, retryTokens = usage.Tokens, retried.Tokens.Total()
+		if retries = retried.Figures(v.ModelCalls); retries != "" {
+			retryTokens = 0
+		}
+		if usage.Uncounted > 0 {
+			bound = "at least "
+		}
+	}
 	if tokens.Input > 0 || tokens.Output > 0 {
-		figures := fmt.Sprintf("Tokens: %s in, %s out", text.Thousands(tokens.Input), text.Thousands(tokens.Output))
+		figures := fmt.Sprintf("Tokens: %s%s in, %s out", bound, text.Thousands(tokens.Input), text.Thousands(tokens.Output))
 		if retryTokens > 0 {
 			figures += "; " + text.Thousands(retryTokens) + " of them on retries"
 		}
 		lines = append(lines, figures)
+	}
+	if retries != "" {
+		lines = append(lines, "Retries: "+retries)
 	}
 	if calls := requests.Successful + requests.Failed; calls > 0 && requests.Successful >= 0 && requests.Failed >= 0 {
 		figures := fmt.Sprintf("Requests: %s successful, %s failed (%s success)",

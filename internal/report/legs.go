@@ -26,15 +26,20 @@ func legsSection(v view) section {
 	figure := func(heading string, show func(result.Totals) string) column[string] {
 		return column[string]{heading, func(leg string, _ detail) string { return show(result.Count(tests[leg])) }}
 	}
-	return table(names,
-		column[string]{"Leg", func(leg string, d detail) string {
+	columns := []column[string]{
+		{"Leg", func(leg string, d detail) string {
 			return icon(result.Run{Tests: tests[leg]}.Verdict()) + " " + name(leg, d)
 		}},
 		figure("Passed", func(t result.Totals) string { return fmt.Sprintf("%d of %d", t.Passed, t.Executed()) }),
 		figure("On attempt 1", func(t result.Totals) string { return fmt.Sprint(t.FirstAttemptPasses) }),
 		figure("Retried", func(t result.Totals) string { return fmt.Sprintf("%d (%s)", t.Retried, text.Percent(t.RetryRate())) }),
 		figure("Attempts", func(t result.Totals) string { return fmt.Sprint(t.Attempts) }),
-	).under("Legs")
+	}
+	if v.ModelCalls != "" {
+		usage := v.LegUsage()
+		columns = append(columns, usageColumns(v, func(leg string) result.Usage { return usage[leg] })...)
+	}
+	return table(names, columns...).under("Legs")
 }
 
 // sideBySideSection has a row for each test that went wrong in some leg, and a column for each leg.

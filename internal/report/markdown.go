@@ -24,10 +24,12 @@ type Page struct {
 	Job string
 }
 
-// The sections of a page, in order. Open ones say why the run is red; folded ones get the room that is left.
+// The sections of a page, in order. Open ones say why the run is red; folded ones get the room that is left,
+// and spare ones what those leave, so that the calls of tests that passed never crowd out those of one that failed.
 var (
 	openSections   = []func(view) section{gatesSection, problemsSection, failuresSection, errorsSection, passedButRegressedSection, legsSection}
-	foldedSections = []func(view) section{flakySection, sideBySideSection, slowerSection, attemptsSection, problemOutputSection, warningsSection, reproduceSection}
+	foldedSections = []func(view) section{flakySection, sideBySideSection, slowerSection, attemptsSection, runCallsSection, problemOutputSection, warningsSection, reproduceSection}
+	spareSections  = []func(view) section{spendingSection, passedCallsSection}
 )
 
 const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.json` and `junit.xml` have the rest.\n"
@@ -43,17 +45,17 @@ func Markdown(run result.Run, page Page) string {
 	if budget < 0 {
 		return wholeLines(head, limit)
 	}
-	open, lost := share(build(v, openSections), budget)
-	folded := ""
-	if lost != lostItems {
-		var foldedLoss loss
-		folded, foldedLoss = share(build(v, foldedSections), budget-len(open))
-		lost = max(lost, foldedLoss)
+	body, lost := "", lostNothing
+	for _, builders := range [][]func(view) section{openSections, foldedSections, spareSections} {
+		if lost != lostItems {
+			part, partLost := share(build(v, builders), budget-len(body))
+			body, lost = body+part, max(lost, partLost)
+		}
 	}
 	if lost != lostNothing {
 		foot = shortenedNote + foot
 	}
-	return head + open + folded + foot
+	return head + body + foot
 }
 
 // wholeLines returns the leading lines of s that fit in limit bytes.
@@ -74,7 +76,8 @@ func headline(v view, page Page) string {
 	if usual := v.usualRetryRate(); usual != "" {
 		rate = "**" + v.retryRate() + "**" + usual + "."
 	}
-	return fmt.Sprintf("### %s LLM e2e%s: %s\n%s%s\n", icon(v.Verdict()), v.part(page), v.counts(), rate, v.retryCost())
+	return fmt.Sprintf("### %s LLM e2e%s: %s\n%s\n", icon(v.Verdict()), v.part(page)+v.replayMark(), v.counts(),
+		rate+v.retryCost()+v.spending(asCode(modelBytes)))
 }
 
 // part tells the comments of a matrix's legs and shards apart.

@@ -44,6 +44,8 @@ var (
 	ourElements = strings.Fields("body h3 h4 p strong em code pre ul ol li table thead tbody tr th td br sub details summary blockquote")
 	// What GitHub acts on outside code, and what a broken code span or table would leave there.
 	liveText = regexp.MustCompile("[@#`|$<\\\\]|://|:\\w+:|GH-|deadbeef|evil")
+	// An amount cannot close a formula on GitHub, since a space comes before its sign and a digit after.
+	ourDollars = regexp.MustCompile(`(^| )\$\d{1,12}\.\d+`)
 )
 
 // inspect renders markdown, fails on anything that we would not have written, and counts the elements.
@@ -79,7 +81,7 @@ func inspect(t *testing.T, markdown string) map[string]int {
 		case xml.EndElement:
 			open = open[:len(open)-1]
 		case xml.CharData:
-			if !slices.Contains(open, "code") && liveText.Match(token) {
+			if !slices.Contains(open, "code") && liveText.Match(ourDollars.ReplaceAll(token, nil)) {
 				t.Fatalf("%q is outside code in:\n%s", token, markdown)
 			}
 		default:
@@ -93,7 +95,11 @@ func TestHostileTextStaysText(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			run := reporttest.Hostile(seed)
 			totals := result.Count(run.Tests)
-			elements := inspect(t, report.Markdown(run, report.Page{}))
+			whole := report.Markdown(run, report.Page{})
+			inspect(t, whole)
+			// The table of model calls has rows of another width.
+			failures, _, _ := strings.Cut(whole, "\n<details><summary>🧾")
+			elements := inspect(t, failures)
 			rows := totals.Failed + totals.Errored + totals.Flaky
 			if elements["h3"] != 1 || elements["tr"]-elements["table"] != rows || elements["td"] != 3*rows || elements["em"]+elements["blockquote"] > 0 {
 				t.Errorf("want one headline, %d whole rows and no emphasis or quote; got %v", rows, elements)

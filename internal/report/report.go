@@ -117,30 +117,41 @@ func (v view) title(test result.Test) string {
 // nameBytes is the most that is shown of a name, a suite or a path.
 const nameBytes = 200
 
+// unowned stands in for the name of a test.
+const unowned = "A call that no single test owns"
+
 // A checkWarning is a check that failed without failing its test.
 type checkWarning struct {
-	test  result.Test
+	// test is nil for a call that no single test owns.
+	test  *result.Test
 	check result.Check
 }
 
-// checkWarnings lists each test's warnings once for each check, with the latest reason.
+// checkWarnings lists each test's warnings, then those of the run's calls, once for each check with its latest reason.
 func (v view) checkWarnings() []checkWarning {
 	var warnings []checkWarning
-	for _, test := range v.Tests {
-		position := map[string]int{}
-		for _, attempt := range test.Attempts {
-			for _, check := range attempt.Checks {
-				if check.Passed || check.Required {
-					continue
-				}
-				if i, seen := position[check.Name]; seen {
-					warnings[i].check = check
-					continue
-				}
-				position[check.Name] = len(warnings)
-				warnings = append(warnings, checkWarning{test, check})
+	position := map[string]int{}
+	add := func(test *result.Test, checks []result.Check) {
+		for _, check := range checks {
+			if check.Passed || check.Required {
+				continue
 			}
+			if i, seen := position[check.Name]; seen {
+				warnings[i].check = check
+				continue
+			}
+			position[check.Name] = len(warnings)
+			warnings = append(warnings, checkWarning{test, check})
 		}
+	}
+	for i := range v.Tests {
+		for _, attempt := range v.Tests[i].Attempts {
+			add(&v.Tests[i], attempt.Checks)
+		}
+		clear(position)
+	}
+	for _, call := range v.Calls {
+		add(nil, call.Checks)
 	}
 	return warnings
 }

@@ -59,7 +59,11 @@ func warningsSection(v view) section {
 			return "- " + labelled("**Run**", prose(v.Warnings[i], 2*d.reason)) + "\n"
 		}
 		w := checks[i-len(v.Warnings)]
-		return "- " + v.testLabel(w.test, d) + ": " + code(labelled(w.check.Name, w.check.Reason), d.reason) + "\n"
+		who := unowned
+		if w.test != nil {
+			who = v.testLabel(*w.test, d)
+		}
+		return "- " + who + ": " + code(labelled(w.check.Name, w.check.Reason), d.reason) + "\n"
 	}}
 	return s.folded("💬 " + text.Count(s.items, "warning"))
 }

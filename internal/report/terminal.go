@@ -1,8 +1,11 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -25,10 +28,14 @@ func Terminal(w io.Writer, run result.Run) {
 		if test.Stopped != "" && !stoppedExplains(test) {
 			entry += "\n      no more attempts: " + text.Line(test.Stopped, terminalReasonBytes)
 		}
-		return entry
+		return entry + v.terminalCalls(test)
 	}
 	list(&out, "Failed assertions", v.failed, redTest)
 	list(&out, "System errors", v.errored, redTest)
+	withCalls := slices.DeleteFunc(slices.Clone(v.flaky), func(test result.Test) bool { return !madeCalls(test) })
+	list(&out, "Passed after a retry", withCalls, func(test result.Test) string {
+		return v.title(test) + ", " + story(test) + v.terminalCalls(test)
+	})
 	list(&out, "Problems", v.Problems, func(problem result.Problem) string {
 		return labelled(problem.Title(), text.Line(problem.Message, terminalReasonBytes))
 	})
@@ -37,9 +44,18 @@ func Terminal(w io.Writer, run result.Run) {
 	})
 	list(&out, "Warnings", v.Warnings, func(warning string) string { return text.Line(warning, 2*terminalReasonBytes) })
 	list(&out, "Checks that warned", v.checkWarnings(), func(warning checkWarning) string {
-		return v.title(warning.test) + ": " + labelled(text.Line(warning.check.Name, nameBytes), text.Line(warning.check.Reason, terminalReasonBytes))
+		who := unowned
+		if warning.test != nil {
+			who = v.title(*warning.test)
+		}
+		return who + ": " + labelled(text.Line(warning.check.Name, nameBytes), text.Line(warning.check.Reason, terminalReasonBytes))
 	})
-	fmt.Fprintf(&out, "\n%s: %s\n%s.%s\n", strings.ToUpper(string(v.Verdict())), v.counts(), v.retryRate(), v.retryCost())
+	v.listSpending(&out)
+	fmt.Fprintf(&out, "\n%s%s: %s\n", strings.ToUpper(string(v.Verdict())), v.replayMark(), v.counts())
+	fmt.Fprintf(&out, "%s.%s\n", v.retryRate(), v.retryCost())
+	if v.ModelCalls != "" {
+		out.WriteString(v.Spending(asLine(modelBytes)) + "\n")
+	}
 	if passes := v.passesByAttempt(""); passes != "" {
 		out.WriteString(passes + "\n")
 	}
@@ -48,6 +64,36 @@ func Terminal(w io.Writer, run result.Run) {
 	}
 	// A log that cannot be written has nowhere to say so, and changes no verdict.
 	_, _ = io.WriteString(w, out.String())
+}
+
+// terminalCalls tells of the calls of a test's last few attempts, on lines that each start with a line break.
+func (v view) terminalCalls(test result.Test) (lines string) {
+	const mostAttempts, quoteBytes = 3, 160
+	for i := max(0, len(test.Attempts)-mostAttempts); i < len(test.Attempts); i++ {
+		if attempt := test.Attempts[i]; len(attempt.Calls) > 0 {
+			figures := cmp.Or(attempt.Usage().Figures(v.ModelCalls), "no call that counts for this test")
+			heading := fmt.Sprintf("attempt %d: %s", i+1, figures)
+			lines += "\n      " + strings.Join(append([]string{heading}, v.briefCalls(attempt, quoteBytes)...), "\n        ")
+		}
+	}
+	return lines
+}
+
+// listSpending gives the figures of the costliest tests and of each leg.
+func (v view) listSpending(out *strings.Builder) {
+	if v.ModelCalls == "" {
+		return
+	}
+	const mostTests = 5
+	spenders, heading := v.spenders(), "Model calls by test"
+	if len(spenders) > mostTests {
+		spenders, heading = spenders[:mostTests], fmt.Sprintf("The %d tests that used most", mostTests)
+	}
+	list(out, heading, spenders, func(s spender) string { return v.title(s.test) + ": " + s.usage.Figures(v.ModelCalls) })
+	legs := v.LegUsage()
+	list(out, "Model calls by leg", slices.Sorted(maps.Keys(legs)), func(leg string) string {
+		return text.Line(leg, nameBytes) + ": " + cmp.Or(legs[leg].Figures(v.ModelCalls), "none seen")
+	})
 }
 
 func list[T any](out *strings.Builder, heading string, items []T, entry func(T) string) {

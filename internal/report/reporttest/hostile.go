@@ -55,7 +55,39 @@ func Hostile(seed uint64) result.Run {
 	for range r.IntN(3) {
 		run.Warnings = append(run.Warnings, s())
 	}
+	if seed%2 == 1 {
+		addCalls(&run, r, s)
+	}
 	return run
+}
+
+func addCalls(run *result.Run, r *rand.Rand, s func() string) {
+	count := func() int { return pick(r, 0, 0, 1, 12345, -7, math.MaxInt, math.MinInt) }
+	amount := func() float64 { return pick(r, 0, 0.0042, 1e-300, -3, math.MaxFloat64) }
+	calls := func() (calls []result.Call) {
+		for range pick(r, 0, 1, 1, 2, 8) {
+			cost := amount()
+			call := result.Call{
+				Endpoint: s(), Model: s(), Status: pick(r, 200, 200, 503, count()), Seconds: amount(),
+				Fault: pick(r, "", "", result.Server, result.Kind(s())), Error: pick(r, "", s()), Healed: r.IntN(2) == 0,
+				Refused: r.IntN(9) == 0, Finish: pick(r, "stop", s()), Shared: r.IntN(4) == 0, Among: count(),
+				InputTokens: count(), CachedTokens: count(), OutputTokens: count(), Cost: pick(r, nil, &cost),
+				Prompt: s(), Answer: s(), Leg: pick(r, "", "", s()),
+			}
+			for range pick(r, 0, 0, 0, 1, 9) {
+				call.ToolCalls = append(call.ToolCalls, result.ToolCall{Name: s(), Arguments: s()})
+				call.Checks = append(call.Checks, result.Check{Name: s(), Reason: s()})
+			}
+			calls = append(calls, call)
+		}
+		return calls
+	}
+	run.ModelCalls, run.Calls = pick(r, result.Record, result.Record, result.Observe, result.Replay, result.ModelCalls(s())), calls()
+	for _, test := range run.Tests {
+		for i := range test.Attempts {
+			test.Attempts[i].Calls = calls()
+		}
+	}
 }
 
 func observed(r *rand.Rand, s func() string) result.Observed {
