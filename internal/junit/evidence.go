@@ -9,8 +9,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-// evidence is an attempt's heading, then its place, failed checks, answers and output.
-func evidence(index int, attempt result.Attempt) string {
+// evidence is an attempt's heading, then its place, failed checks, answers, model calls and output.
+func evidence(index int, attempt result.Attempt, d callDetail) string {
 	var lines strings.Builder
 	lines.WriteString(heading(index, attempt))
 	if attempt.File != "" && attempt.Line > 0 {
@@ -24,7 +24,7 @@ func evidence(index int, attempt result.Attempt) string {
 	for _, answer := range attempt.Answers {
 		lines.WriteString("\n    answer:" + cmp.Or(strings.ReplaceAll(indented(answer), "\n", "\n    "), " (empty)"))
 	}
-	return lines.String() + indented(attempt.Output)
+	return lines.String() + d.account(attempt) + indented(attempt.Output)
 }
 
 func heading(index int, attempt result.Attempt) string {

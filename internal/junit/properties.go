@@ -9,8 +9,13 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 )
 
-func properties(test result.Test) *[]gojunit.Property {
+func properties(test result.Test, d callDetail) *[]gojunit.Property {
 	list := []gojunit.Property{{Name: "attempts", Value: strconv.Itoa(len(test.Attempts))}}
+	if total := result.UsageOf(test.Attempts); total.Calls > 0 {
+		add := func(name, value string) { list = append(list, gojunit.Property{Name: name, Value: value}) }
+		usage(total.Tokens, result.Requests{}, add)
+		spending(total, d.mode, add)
+	}
 	for i, attempt := range test.Attempts {
 		add := func(name, value string) {
 			list = append(list, gojunit.Property{Name: fmt.Sprintf("attempt.%d.%s", i+1, name), Value: value})
@@ -26,7 +31,13 @@ func properties(test result.Test) *[]gojunit.Property {
 		for j, check := range attempt.Checks {
 			add(fmt.Sprintf("check.%d.%s", j+1, checkState(check)), describeCheck(check))
 		}
+		own := attempt.Usage()
+		if d.mode != "" {
+			attempt.Tokens = own.Tokens
+		}
 		usage(attempt.Tokens, attempt.Requests, add)
+		spending(own, d.mode, add)
+		d.properties(attempt.Calls, add)
 	}
 	return &list
 }

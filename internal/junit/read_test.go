@@ -87,7 +87,7 @@ func TestReadOtherProducers(t *testing.T) {
 }
 
 func TestReadBackWhatWeWrite(t *testing.T) {
-	runs := []result.Run{reporttest.Green(), reporttest.Red(), reporttest.Broken(), reporttest.Observed()}
+	runs := []result.Run{reporttest.Green(), reporttest.Red(), reporttest.Broken(), reporttest.Observed(), reporttest.Called()}
 	exact := len(runs)
 	for seed := range uint64(50) {
 		runs = append(runs, reporttest.Hostile(seed))

@@ -31,24 +31,24 @@ type retry struct {
 	StackTrace gojunit.Output `xml:"stackTrace"`
 }
 
-func fromTest(test result.Test, format Format) testcase {
+func fromTest(test result.Test, format Format, d callDetail) testcase {
 	c := testcase{Testcase: gojunit.Testcase{Name: text.Clean(test.Title()), Time: seconds(test.Seconds())}}
 	if format == Annotated {
-		c.Properties = properties(test)
+		c.Properties = properties(test, d)
 	}
 	var notes []string
 	switch test.Status {
 	case result.Passed:
-		notes = accounts(test, func(result.Attempt) bool { return true })
+		notes = accounts(test, d, func(result.Attempt) bool { return true })
 	case result.Skipped:
 		c.Skipped = &gojunit.Result{}
 		if n := len(test.Attempts); n > 0 {
 			c.Skipped.Message = text.OneLine(test.Attempts[n-1].Message)
 		}
 	case result.Flaky:
-		notes = c.markFlaky(test)
+		notes = c.markFlaky(test, d)
 	default:
-		c.markRed(test)
+		c.markRed(test, d)
 	}
 	if notes = append(notes, checkWarnings(test)...); len(notes) > 0 {
 		c.SystemOut = &gojunit.Output{Data: strings.Join(notes, "\n")}
@@ -58,14 +58,14 @@ func fromTest(test result.Test, format Format) testcase {
 
 // markFlaky adds a flakyFailure for each failure that was retried, and returns notes on the rest. Readers know a flaky
 // test by that element alone, so there is always one.
-func (c *testcase) markFlaky(test result.Test) []string {
+func (c *testcase) markFlaky(test result.Test, d callDetail) []string {
 	retried := func(a result.Attempt) bool { return a.Broke() && !a.Sample }
 	if !slices.ContainsFunc(test.Attempts, retried) {
 		retried = result.Attempt.Broke
 	}
 	for i, attempt := range test.Attempts {
 		if retried(attempt) {
-			c.Retries = append(c.Retries, newRetry("flaky", attempt, evidence(i, attempt)))
+			c.Retries = append(c.Retries, newRetry("flaky", attempt, evidence(i, attempt, d)))
 		}
 	}
 	if len(c.Retries) == 0 {
@@ -73,15 +73,15 @@ func (c *testcase) markFlaky(test result.Test) []string {
 		c.Retries = []retry{newRetry("flaky", result.Attempt{Message: unrecorded}, unrecorded)}
 	}
 	passed := fmt.Sprintf("passed on attempt %d of %d", test.PassedOn(), max(test.MaxAttempts, len(test.Attempts)))
-	return append([]string{passed}, accounts(test, func(a result.Attempt) bool { return !retried(a) })...)
+	return append([]string{passed}, accounts(test, d, func(a result.Attempt) bool { return !retried(a) })...)
 }
 
 // accounts tells of the chosen attempts that have more to say than that they passed.
-func accounts(test result.Test, chosen func(result.Attempt) bool) []string {
+func accounts(test result.Test, d callDetail, chosen func(result.Attempt) bool) []string {
 	var notes []string
 	for i, attempt := range test.Attempts {
-		if chosen(attempt) && (attempt.Broke() || attempt.Sample || len(attempt.Answers) > 0) {
-			notes = append(notes, evidence(i, attempt))
+		if chosen(attempt) && (attempt.Broke() || attempt.Sample || len(attempt.Answers)+len(attempt.Calls) > 0) {
+			notes = append(notes, evidence(i, attempt, d))
 		}
 	}
 	return notes
@@ -89,11 +89,11 @@ func accounts(test result.Test, chosen func(result.Attempt) bool) []string {
 
 // markRed adds the one failure or error of a red test. Its text tells of every
 // attempt, for readers that ignore properties and retry elements.
-func (c *testcase) markRed(test result.Test) {
+func (c *testcase) markRed(test result.Test, d callDetail) {
 	explaining := test.Explaining()
 	var story []string
 	for i, attempt := range test.Attempts {
-		story = append(story, evidence(i, attempt))
+		story = append(story, evidence(i, attempt, d))
 		if attempt.Broke() && i != explaining {
 			c.Retries = append(c.Retries, newRetry("rerun", attempt, heading(i, attempt)))
 		}

@@ -36,6 +36,8 @@ type testsuite struct {
 	XMLName xml.Name `xml:"testsuite"`
 	gojunit.Testsuite
 	Testcases []testcase `xml:"testcase"`
+	// SystemOut is shadowed only to follow the testcases.
+	SystemOut *gojunit.Output `xml:"system-out,omitempty"`
 }
 
 // A suite is the part of a run that becomes one testsuite element.
@@ -53,8 +55,13 @@ func Write(w io.Writer, run result.Run, format Format) error {
 	encoder, root := xml.NewEncoder(w), rootElement(run)
 	encoder.Indent("", "  ")
 	err = cmp.Or(err, encoder.EncodeToken(root))
+	detail := fittingDetail(run)
 	for id, s := range splitBySuite(run) {
-		err = cmp.Or(err, encoder.Encode(s.element(id, run.Started, format)))
+		element := s.element(id, run.Started, format, detail)
+		if s.name == runSuite && run.ModelCalls != "" {
+			element.addRun(run)
+		}
+		err = cmp.Or(err, encoder.Encode(element))
 	}
 	err = cmp.Or(err, encoder.EncodeToken(root.End()), encoder.Close())
 	_, lastErr := io.WriteString(w, "\n")
@@ -97,13 +104,13 @@ func splitBySuite(run result.Run) []*suite {
 		s := find(problem.Suite)
 		s.problems = append(s.problems, problem)
 	}
-	if len(run.ClosedGates) > 0 {
+	if len(run.ClosedGates) > 0 || run.ModelCalls != "" {
 		find(runSuite).gates = run.ClosedGates
 	}
 	return suites
 }
 
-func (s *suite) element(id int, started time.Time, format Format) testsuite {
+func (s *suite) element(id int, started time.Time, format Format, d callDetail) testsuite {
 	totals := result.Count(s.tests)
 	element := testsuite{Testsuite: gojunit.Testsuite{
 		Name:     s.name,
@@ -119,11 +126,17 @@ func (s *suite) element(id int, started time.Time, format Format) testsuite {
 	if totals.Executed() > 0 {
 		element.AddProperty("retry_rate", fmt.Sprintf("%.3f", totals.RetryRate()))
 	}
+	own := result.Run{Tests: s.tests}.Usage()
+	if d.mode != "" {
+		element.AddProperty("model_calls", shortLine(string(d.mode)))
+		totals.Tokens = own.Tokens
+	}
 	usage(totals.Tokens, totals.Requests, element.AddProperty)
+	spending(own, d.mode, element.AddProperty)
 	elapsed := 0.0
 	for _, test := range s.tests {
 		elapsed += test.Seconds()
-		element.Testcases = append(element.Testcases, fromTest(test, format))
+		element.Testcases = append(element.Testcases, fromTest(test, format, d))
 	}
 	element.Time = seconds(elapsed)
 	for _, problem := range s.problems {

@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/org/llm-e2e-action/internal/junit"
@@ -63,6 +64,7 @@ func parse(t *testing.T, data []byte) document {
 func TestGolden(t *testing.T) {
 	reporttest.Golden(t, "red.xml", string(render(t, reporttest.Red(), junit.Annotated)))
 	reporttest.Golden(t, "observed.xml", string(render(t, reporttest.Observed(), junit.Annotated)))
+	reporttest.Golden(t, "calls.xml", string(render(t, reporttest.Called(), junit.Annotated)))
 	reporttest.Golden(t, "broken.xml", string(render(t, reporttest.Broken(), junit.Annotated)))
 	reporttest.Golden(t, "broken-strict.xml", string(render(t, reporttest.Broken(), junit.Strict)))
 }
@@ -114,6 +116,26 @@ func TestHostileRunsKeepTheirStructure(t *testing.T) {
 		}
 		if green := total.Failures+total.Errors == 0; green != (run.Verdict() == result.Passed) {
 			t.Fatalf("seed %d: %v for a run that %s", seed, total, run.Verdict())
+		}
+	}
+}
+
+func TestAReplaySaysSoAndHasNoCost(t *testing.T) {
+	run := reporttest.Called()
+	run.ModelCalls = result.Replay
+	for _, format := range []junit.Format{junit.Annotated, junit.Strict} {
+		got := string(render(t, run, format))
+		if !strings.Contains(got, "nothing was spent") || strings.Contains(got, `cost"`) || strings.Contains(got, "$") {
+			t.Errorf("as %s:\n%s", format, got)
+		}
+	}
+}
+
+func TestManyCallsKeepTheReportBounded(t *testing.T) {
+	for _, shape := range [][2]int{{10, 330}, {700, 1}, {300, 30}} {
+		got := render(t, reporttest.Agents(shape[0], shape[1]), junit.Annotated)
+		if answers := bytes.Count(got, []byte("said: the last answer")); len(got) > 24<<20 || answers != 3*shape[0] {
+			t.Errorf("%d tests of %d calls an attempt: %d bytes, with %d last answers", shape[0], shape[1], len(got), answers)
 		}
 	}
 }
