@@ -1,8 +1,8 @@
 // Package history keeps a rolling window of the default branch's runs, and
 // sums them up as a baseline. It holds no model text.
 //
-// Users keep the JSON form for as long as they like: a change to it needs a new
-// Version, and a migration from every older one.
+// Users keep the JSON form for as long as they like: a field may be added, and any other
+// change needs a new Version, and a migration from every older one.
 package history
 
 import (
@@ -52,6 +52,10 @@ type Run struct {
 	// Milliseconds and Tokens are totals over each test's attempts.
 	Milliseconds []int `json:"milliseconds"`
 	Tokens       []int `json:"tokens,omitempty"`
+	// Microdollars is the cost of each test's own model calls, and nil where it is unknown.
+	Microdollars []*int64 `json:"microdollars,omitempty"`
+	// Spending is set if the run watched its model calls.
+	Spending *Spending `json:"model_calls,omitempty"`
 	// Reasons gives, by column, the check that failed in each failed attempt, or else its kind.
 	Reasons map[int][]string `json:"reasons,omitempty"`
 }
@@ -119,7 +123,7 @@ func (h History) validate() error {
 			return fmt.Errorf("its tests times its runs are more than the limit of %d", maxCells)
 		}
 		for i, run := range leg.Runs {
-			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens))
+			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens), len(run.Microdollars))
 			for column := range run.Reasons {
 				columns = max(columns, column+1, -column*(len(leg.Tests)+1))
 			}

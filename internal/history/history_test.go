@@ -79,6 +79,43 @@ func TestWindowDropsOldRunsAndTheirTests(t *testing.T) {
 	}
 }
 
+func costing(dollars float64) result.Call {
+	return result.Call{Status: 200, InputTokens: 100, Cost: &dollars, Prompt: "model text", Answer: "model text"}
+}
+
+func TestShardsAddUpTheirCallsAndUnknownIsNotZero(t *testing.T) {
+	h, shared := recorded(0, nil), costing(0.5)
+	shared.Shared = true
+	for i, calls := range [][]result.Call{{{Status: 200}}, {costing(0)}, {costing(0.25), shared}} {
+		own := test(fmt.Sprint(i), "P", 1)
+		own.Attempts[0].Calls, own.Attempts[0].Tokens = calls, result.Tokens{}
+		h.Add(result.Run{
+			ID: fmt.Sprint(i), Shard: result.Shard{Index: i + 1, Count: 3}, ModelCalls: result.Record,
+			Tests: []result.Test{own}, Calls: calls[1:],
+		}, Origin{})
+	}
+	data, _ := h.Bytes()
+	want := `"tokens":[0,100,100],"microdollars":[null,0,250000],` +
+		`"model_calls":{"calls":4,"other_tokens":100,"microdollars":750000,"unpriced":1,"uncounted":1}`
+	if !strings.Contains(string(data), want) || strings.Contains(string(data), "model text") {
+		t.Errorf("got %s", data)
+	}
+}
+
+func TestTheWindowKeepsCostsWithTheirTests(t *testing.T) {
+	leg := recorded(Window+5, func(i int) []result.Test {
+		always := test("always", "P", 1)
+		always.Attempts[0].Calls = []result.Call{costing(0.25)}
+		return []result.Test{test(fmt.Sprint("once", i), "P", 1), always}
+	}).Legs[""]
+	always := slices.Index(leg.Tests, result.TestID{Suite: "e2e", Name: "always"})
+	for _, run := range leg.Runs {
+		if dollars, _ := Dollars(At(run.Microdollars, always)); dollars != 0.25 {
+			t.Fatalf("the column slipped: %+v", run)
+		}
+	}
+}
+
 func TestShardsMakeOneRunAndRepeatsAreIgnored(t *testing.T) {
 	h := recorded(0, nil)
 	for _, part := range []string{"a1", "b2", "a2", "a1", "b1"} {

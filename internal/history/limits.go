@@ -13,7 +13,8 @@ const (
 	MaxSize limit.MiB = 256
 	// maxCells limits the tests times the runs of all legs. It allows 100,000 tests in a full [Window].
 	maxCells = 20_000_000
-	// A cell has an outcome, a time and a count of tokens, and some have reasons.
+	// A cell has an outcome, a time and a count of tokens, and some have reasons. With a cost in each cell too, this
+	// limit comes first, at about 75,000 tests; it stays, so that every release opens the file.
 	maxValues = 3*maxCells + maxCells/5
 )
 

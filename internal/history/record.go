@@ -26,6 +26,7 @@ func (h History) Add(part result.Run, origin Origin) {
 	}
 	run := leg.runFor(part.Shard, origin)
 	run.Parts = append(run.Parts, part.ID)
+	run.addSpending(part)
 	columns := make(map[result.TestID]int, len(leg.Tests))
 	for i, id := range leg.Tests {
 		columns[id] = i
@@ -63,21 +64,21 @@ func (l *Leg) runFor(shard result.Shard, origin Origin) *Run {
 func (r *Run) set(column int, test result.Test) {
 	var letters strings.Builder
 	var reasons []string
-	tokens := 0
 	for _, attempt := range test.Attempts {
 		letter := string(attempt.Outcome[:1])
 		if !attempt.Sample {
 			letter = strings.ToUpper(letter)
 		}
 		letters.WriteString(letter)
-		tokens += attempt.Tokens.Total()
 		if attempt.Broke() {
 			reasons = append(reasons, reason(attempt))
 		}
 	}
 	r.Outcomes = put(r.Outcomes, column, Attempts(letters.String()))
 	r.Milliseconds = put(r.Milliseconds, column, int(math.Round(1000*test.Seconds())))
-	r.Tokens = put(r.Tokens, column, tokens)
+	usage := result.UsageOf(test.Attempts)
+	r.Tokens = put(r.Tokens, column, usage.Tokens.Total())
+	r.Microdollars = put(r.Microdollars, column, microdollars(usage))
 	if len(reasons) > 0 {
 		if r.Reasons == nil {
 			r.Reasons = map[int][]string{}
@@ -130,7 +131,8 @@ func (l *Leg) trim() {
 				reasons[to] = list
 			}
 		}
-		run.Outcomes, run.Milliseconds, run.Tokens, run.Reasons = pick(run.Outcomes, kept), pick(run.Milliseconds, kept), pick(run.Tokens, kept), reasons
+		run.Outcomes, run.Milliseconds, run.Reasons = pick(run.Outcomes, kept), pick(run.Milliseconds, kept), reasons
+		run.Tokens, run.Microdollars = pick(run.Tokens, kept), pick(run.Microdollars, kept)
 	}
 }
 

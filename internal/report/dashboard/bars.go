@@ -77,15 +77,15 @@ func (l leg) Reasons() (bars []bar) {
 
 // Slowest lists the tests that take most time in a run, retries included.
 func (l leg) Slowest() []bar {
-	return l.costliest(func(t test) float64 { return t.Seconds / float64(t.Executed) }, text.Seconds)
+	return l.highest(func(t test) float64 { return t.Seconds / float64(t.Executed) }, text.Seconds)
 }
 
 // Hungriest lists the tests that use most tokens in a run, retries included.
 func (l leg) Hungriest() []bar {
-	return l.costliest(func(t test) float64 { return t.Tokens / float64(t.Executed) }, compact)
+	return l.highest(func(t test) float64 { return t.Tokens / float64(t.Executed) }, compact)
 }
 
-func (l leg) costliest(cost func(test) float64, format func(float64) string) (bars []bar) {
+func (l leg) highest(cost func(test) float64, format func(float64) string) (bars []bar) {
 	const most = 5
 	tests := l.ranked(cost)
 	for _, t := range tests[:min(len(tests), most)] {

@@ -88,7 +88,12 @@ func (l leg) SecondsChart() chart {
 
 // TokensChart is the tokens of a run, over time.
 func (l leg) TokensChart() chart {
-	return l.chart(axis{leastStep: 10, format: compact}, func(r run) point { return r.total(r.Totals.Tokens) })
+	return l.chart(axis{leastStep: 10, format: compact}, func(r run) point {
+		if l.watched && r.Totals.Tokens == 0 {
+			return point{}
+		}
+		return r.total(r.Totals.Tokens)
+	})
 }
 
 // total makes a point of a run's total. A run that lacks a shard is not drawn, since it would look cheaper.

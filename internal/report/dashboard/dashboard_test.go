@@ -144,6 +144,21 @@ func TestSummary(t *testing.T) {
 	}
 }
 
+func TestCostIsShownOnlyWhereItIsKnown(t *testing.T) {
+	h := spelled(t, "P,P", "P,P", "P,P")
+	runs := h.Legs["e2e"].Runs
+	micro := func(n int64) *int64 { return &n }
+	runs[1].Spending = &history.Spending{Calls: 3, OtherTokens: 700, Unpriced: 3}
+	page := render(t, h)
+	if wantAll(t, page, "<td>700</td>", "<td>unknown</td>", "700 in the latest"); strings.Contains(page+Summary(h, "e2e"), "$") {
+		t.Error("a history without a cost shows one")
+	}
+	runs[2].Spending = &history.Spending{Calls: 3, Microdollars: micro(400_000), Unpriced: 1}
+	runs[2].Microdollars = []*int64{nil, micro(250_000)}
+	wantAll(t, render(t, h), "<h3>Cost</h3>", "From $0.40 to $0.40 over 1 run", "<td>at least $0.40</td>", "lower bounds", ">$0.25<")
+	wantAll(t, Summary(h, "e2e"), "cost at least $0.40 a run, over 1 run with a known cost. The costliest test is `Test1`, at $0.25.")
+}
+
 func TestNamesStayText(t *testing.T) {
 	const markup = "\"'><img src=x></code></title></svg><script>x</script> | `[a](b)` @someone\n# \u202e\x1b[31m"
 	named := func(name string) history.History {
@@ -197,6 +212,8 @@ func TestThePageDoesNotGrowWithTheSuite(t *testing.T) {
 func FuzzAnyValidHistoryIsShown(f *testing.F) {
 	for _, runs := range []string{
 		``, `{}`, `{"outcomes":"S"}`, `{"outcomes":"EE,s"}`, `{"outcomes":"p","reasons":{"0":[""]}}`,
+		`{"outcomes":"P,P","microdollars":[-5,9223372036854775807],"model_calls":{"other_tokens":-1,"microdollars":9223372036854775807}}`,
+		`{"outcomes":"P","microdollars":[null,1]},{"shard_count":2,"model_calls":{"microdollars":1}}`,
 		`{"outcomes":"P","milliseconds":[5],"tokens":[5],"shard_count":2}`,
 		`{"outcomes":"FP,P","milliseconds":[-5,9223372036854775807],"tokens":[9223372036854775807,9223372036854775807]}`,
 	} {

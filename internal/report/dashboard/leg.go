@@ -17,8 +17,10 @@ type leg struct {
 	Recent     tally
 	RecentRuns int
 
-	source *history.Leg
-	tests  []test
+	// watched is set if any run watched its model calls. A run without tokens then had some that nobody counted.
+	watched bool
+	source  *history.Leg
+	tests   []test
 }
 
 type run struct {
@@ -38,6 +40,7 @@ func newLeg(name string, source *history.Leg) leg {
 	recent := latest(source.Runs, history.RecentRuns)
 	l := leg{Name: name, Recent: ofRuns(recent), RecentRuns: len(recent), source: source}
 	for i := range source.Runs {
+		l.watched = l.watched || source.Runs[i].Spending != nil
 		l.Runs = append(l.Runs, run{source.Runs[i], ofRuns(source.Runs[i : i+1])})
 	}
 	for column, id := range source.Tests {
@@ -52,6 +55,17 @@ func latest[T any](items []T, n int) []T { return items[max(len(items)-n, 0):] }
 
 // Last is the newest run.
 func (l leg) Last() run { return l.Runs[len(l.Runs)-1] }
+
+// Tokens is a run's tokens, for the table.
+func (l leg) Tokens(r run) string {
+	switch {
+	case l.watched && r.Totals.Tokens == 0:
+		return unknown
+	case r.Spending != nil && r.Spending.Uncounted > 0:
+		return "at least " + compact(r.Totals.Tokens)
+	}
+	return compact(r.Totals.Tokens)
+}
 
 // MostRetried returns every test that was retried lately, worst first.
 func (l leg) MostRetried() []test {

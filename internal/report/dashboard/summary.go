@@ -28,6 +28,7 @@ func Summary(h history.History, legName string) string {
 	}
 	fmt.Fprintf(&out, "**%s tests run were retried (%s)** · %s passed on attempt 1 · %s never passed · %.2f attempts on average\n",
 		outOf(t.Retried, t.Executed), text.Percent(t.RetryRate()), text.Thousands(t.FirstPasses()), text.Thousands(t.NeverPassed()), t.MeanAttempts())
+	out.WriteString(l.costLine())
 	tests := l.MostRetried()
 	if len(tests) > 0 {
 		out.WriteString("\n| Most retried | Retried in | Attempts passed | 95% interval | Trend |\n|---|---|---|---|---|\n")

@@ -16,6 +16,8 @@ type tally struct {
 	Attempts, Samples int
 	Record            history.Counts
 	Seconds, Tokens   float64
+	// cost is that of the tests' own calls.
+	cost cost
 
 	// Each execution is counted in exactly one of these. passedOn[0] counts passes on the first attempt.
 	passedOn                        [lastAttemptShown]int
@@ -45,6 +47,7 @@ func (t *tally) add(run *history.Run, column int) {
 	t.Record = t.Record.Plus(record)
 	t.Seconds += float64(max(history.At(run.Milliseconds, column), 0)) / 1000
 	t.Tokens += float64(max(history.At(run.Tokens, column), 0))
+	t.cost.add(run, history.At(run.Microdollars, column))
 	switch {
 	case passedOn > 0:
 		t.passedOn[min(passedOn, lastAttemptShown)-1]++
@@ -57,11 +60,14 @@ func (t *tally) add(run *history.Run, column int) {
 	}
 }
 
-// ofRuns sums every test of the runs.
+// ofRuns sums every test of the runs, and the tokens of the calls that no test owns.
 func ofRuns(runs []history.Run) (t tally) {
 	for i := range runs {
 		for column := range runs[i].Outcomes {
 			t.add(&runs[i], column)
+		}
+		if spending := runs[i].Spending; spending != nil {
+			t.Tokens += float64(max(spending.OtherTokens, 0))
 		}
 	}
 	return t
