@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/calls/proxy"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // CallerVariable names the caller that a process belongs to. It is set only while calls are watched.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/calls/recording"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // An Owner is an attempt that may have made a call. One without a test's name stands for its suite's own set-up.

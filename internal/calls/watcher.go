@@ -20,7 +20,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/calls/recording"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // Settings are the user's inputs.

@@ -23,8 +23,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/gotest/watch"
 	"github.com/org/llm-e2e-action/internal/runner/node"
-	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/sys/delay"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // startWatching returns the command's environment, which leads its model calls to the watcher if there is one.

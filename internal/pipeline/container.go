@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/sys/files"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // containerVariable is set by the action's image.

@@ -9,8 +9,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/runner/gotest"
 	"github.com/org/llm-e2e-action/internal/runner/node"
 	"github.com/org/llm-e2e-action/internal/runner/note"
-	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/runner/pytest"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // runtimeVariables let their holder act as the job: upload artifacts, poison

@@ -21,8 +21,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/report/console"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/junitinput"
-	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/sys/files"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -19,8 +19,8 @@ import (
 	"github.com/org/llm-e2e-action/internal/report/console"
 	"github.com/org/llm-e2e-action/internal/report/outputdir"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/sys/delay"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/ledger/wire"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // hooksVariable lists the hooks as JSON, so that a runner in any language can remove them all.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/note"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -10,7 +10,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/gotest/watch"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // A run is one `go test` of the user's, with every process that follows from it.

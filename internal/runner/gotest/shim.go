@@ -14,7 +14,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/ledger/wire"
 	"github.com/org/llm-e2e-action/internal/redact"
 	"github.com/org/llm-e2e-action/internal/runner"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // Shim stands in for go.

@@ -11,9 +11,9 @@ import (
 	"github.com/org/llm-e2e-action/internal/ledger"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/runner/note"
-	"github.com/org/llm-e2e-action/internal/runner/process"
 	"github.com/org/llm-e2e-action/internal/runner/rounds"
 	"github.com/org/llm-e2e-action/internal/sys/delay"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/org/llm-e2e-action/internal/runner"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 //go:embed hook/*.cjs

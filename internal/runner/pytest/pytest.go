@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/org/llm-e2e-action/internal/runner"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 	"github.com/org/llm-e2e-action/internal/text"
 )
 

@@ -18,7 +18,7 @@ import (
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/ledger/wire"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 // Command is the hidden command of llm-e2e that runs [Main].
