@@ -14,7 +14,7 @@ import (
 
 	"github.com/org/llm-e2e-action/internal/github/fakegithub"
 	"github.com/org/llm-e2e-action/internal/result"
-	"github.com/org/llm-e2e-action/internal/runner/process"
+	"github.com/org/llm-e2e-action/internal/sys/process"
 )
 
 const reports = "llm-e2e-results/"

@@ -35,7 +35,7 @@ func withNodeSupport(t *testing.T, framework, pkg string) func(*testscript.Env) 
 	return func(env *testscript.Env) error {
 		installed, modules := filepath.Join(tools, "node_modules"), filepath.Join(env.WorkDir, "node_modules")
 		links := map[string]string{"llm-e2e": filepath.Join(env.Getenv("REPO"), "clients", "js")}
-		for _, name := range []string{"vitest", "jest", "@vitest", "jsdom", "jest-environment-jsdom", "openai", "@anthropic-ai"} {
+		for _, name := range []string{"vitest", "jest", "@vitest", "jsdom", "jest-environment-jsdom", "openai", "@anthropic-ai", "ai", "@ai-sdk", "nock"} {
 			links[name] = filepath.Join(installed, name)
 		}
 		links[framework] = filepath.Join(installed, pkg)
