@@ -77,6 +77,6 @@ func printOutage(setting string, run result.Run) {
 		}
 	}
 	totals := result.Count(run.Tests)
-	fmt.Printf("\n%s, the server killed in mid-run\n  verdict %s; %d passed, %d failed, %d errored %v; %d attempts followed a system error\n",
-		setting, run.Verdict(), totals.Passed, totals.Failed, totals.Errored, kinds, afterError)
+	fmt.Printf("\n%s, the server killed in mid-run\n  verdict %s; %d passed, %d failed, %d errored %v; %d attempts, %d after a system error\n",
+		setting, run.Verdict(), totals.Passed, totals.Failed, totals.Errored, kinds, totals.Attempts, afterError)
 }

@@ -19,10 +19,10 @@ type study struct {
 	env     []string
 }
 
-// A setting is one way to run an example.
+// A setting is one way to run a suite.
 type setting struct {
-	name, example string
-	flags, env    []string
+	name, dir  string
+	flags, env []string
 }
 
 func newStudy(scratch string) (study, error) {
@@ -38,13 +38,17 @@ func newStudy(scratch string) (study, error) {
 	)}, err
 }
 
+func (s study) reports(with setting) string { return filepath.Join(s.scratch, filepath.Base(with.dir)) }
+
 // run calls watch with each line of the log as it is printed.
 func (s study) run(with setting, watch func(line string)) (result.Run, error) {
-	reports := filepath.Join(s.scratch, with.example)
+	reports := s.reports(with)
 	cmd := exec.Command(filepath.Join(s.scratch, "llm-e2e"), append([]string{
-		"run", "--working-directory=examples/" + with.example, "--output-dir=" + reports, "--comment=never",
-		"--history=" + filepath.Join(s.scratch, "history.json"), "--comment-key=" + with.example,
+		"run", "--working-directory=" + with.dir, "--output-dir=" + reports, "--comment=never",
+		"--history=" + filepath.Join(s.scratch, "history.json"), "--comment-key=" + filepath.Base(with.dir),
 	}, with.flags...)...)
+	// A run that cannot start must not be taken for the one before it.
+	_ = os.Remove(filepath.Join(reports, outputdir.Result))
 	var stderr strings.Builder
 	cmd.Env, cmd.Stderr = slices.Concat(s.env, with.env), &stderr
 	log, err := cmd.StdoutPipe()
@@ -67,11 +71,11 @@ func (s study) run(with setting, watch func(line string)) (result.Run, error) {
 }
 
 func (s study) repeat(times int, with setting) error {
-	stop, err := startModel()
+	server, err := startModel()
 	if err != nil {
 		return err
 	}
-	defer stop()
+	defer server.stop()
 	var runs []result.Run
 	for range times {
 		run, err := s.run(with, func(string) {})
@@ -88,20 +92,20 @@ func (s study) repeat(times int, with setting) error {
 }
 
 // outage kills the server once the log has shown three lines with passMark.
-func (s study) outage(with setting, passMark string) error {
-	stop, err := startModel()
+func (s study) outage(with setting, passMark string) (result.Run, error) {
+	server, err := startModel()
 	if err != nil {
-		return err
+		return result.Run{}, err
 	}
-	defer stop()
+	defer server.stop()
 	passes := 0
 	run, err := s.run(with, func(line string) {
 		if passes += strings.Count(line, passMark); passes == 3 {
-			stop()
+			server.stop()
 		}
 	})
 	if err == nil {
 		printOutage(with.name, run)
 	}
-	return err
+	return run, err
 }

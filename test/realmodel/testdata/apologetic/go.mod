@@ -1,0 +1,3 @@
+module example.com/apologetic
+
+go 1.25
