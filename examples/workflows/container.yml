@@ -18,5 +18,15 @@ jobs:
         with:
           command: pip install -r requirements.txt && pytest
           timeout: 20m
+          model-calls: record
+          max-cost: 5
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
+      # The recording holds whole prompts and answers, and all who can read the repository can download it.
+      - uses: actions/upload-artifact@v6
+        if: ${{ failure() }}
+        with:
+          name: model-calls
+          path: llm-e2e-results/calls.har
+          retention-days: 7
+          overwrite: true

@@ -30,3 +30,6 @@ jobs:
         with:
           command: go test -tags=e2e ./...
           timeout: 20m
+          # The calls are seen because the tests take the model's address from LLM_BASE_URL.
+          model-calls: record
+          prices: ${{ env.LLM_MODEL }}=0,0

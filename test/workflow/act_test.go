@@ -161,6 +161,16 @@ func (l jobLog) wantOutputs(t *testing.T, id string, want map[string]string) {
 	}
 }
 
+// wantSet checks outputs, each given as NAME=VALUE, in act's own log. It is for workflows that do not print theirs.
+func (l jobLog) wantSet(t *testing.T, outputs ...string) {
+	t.Helper()
+	for _, output := range outputs {
+		if !strings.Contains(string(l), "::set-output:: "+output+"\n") {
+			t.Errorf("no step set the output %s", output)
+		}
+	}
+}
+
 func wantText(t *testing.T, what, text string, phrases ...string) {
 	t.Helper()
 	for _, phrase := range phrases {

@@ -15,7 +15,7 @@ func TestShardsEndInOneComment(t *testing.T) {
 	pull.run(t, recipes+"shards.yml", shop.actFlags...)
 
 	want := map[string]int{"TestGreeting": 1, "TestRefund": 2, "TestShipping": 1, "TestTracking": 1, "TestWarranty": 1}
-	if diff := cmp.Diff(want, shop.questions()); diff != "" {
+	if diff := cmp.Diff(want, shop.model.questions()); diff != "" {
 		t.Errorf("calls to the model (-want +got):\n%s", diff)
 	}
 	wantText(t, "the comment", pull.onlyComment(t).Body, "1 of 5", "TestRefund")

@@ -4,21 +4,15 @@ package workflow
 
 import (
 	"fmt"
-	"maps"
-	"net/http"
 	"net/http/httptest"
 	"os"
-	"path"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 
+	"github.com/org/llm-e2e-action/internal/testutil/provider"
 	"github.com/org/llm-e2e-action/test/checkout"
 )
-
-// weakModel never gets TestWarranty right. It is the second leg of models.yml.
-const weakModel = "gpt-5-nano"
 
 // A shop is a user's repository, testdata/shop, with a scripted model on localhost.
 type shop struct {
@@ -26,19 +20,17 @@ type shop struct {
 	actFlags []string
 	// artifacts stands in for GitHub's store: act cannot fetch the real artifact actions.
 	artifacts string
-
-	mu    sync.Mutex
-	asked map[string]int
+	model     *model
 }
 
 func openShop(t *testing.T) *shop {
 	t.Helper()
-	s := &shop{artifacts: t.TempDir(), asked: map[string]int{}}
-	model := httptest.NewServer(s)
-	t.Cleanup(model.Close)
+	s := &shop{artifacts: t.TempDir(), model: &model{asked: map[string]int{}}}
+	server := httptest.NewServer(s.model)
+	t.Cleanup(server.Close)
 	s.actFlags = []string{
 		"--directory", absolute(t, "testdata/shop"),
-		"--env", "LLM_BASE_URL=" + strings.Replace(model.URL, "127.0.0.1", "localhost", 1),
+		"--env", "LLM_BASE_URL=" + strings.Replace(server.URL, "127.0.0.1", "localhost", 1) + "/v1",
 		"--local-repository", "org/llm-e2e-action@v1=" + checkout.Copy(t),
 	}
 	volumes := "--volume " + s.artifacts + ":/artifacts"
@@ -84,22 +76,14 @@ func (s *shop) upload(t *testing.T, artifact, result string) {
 	}
 }
 
-// ServeHTTP is the model. Its first answer to TestRefund is wrong.
-func (s *shop) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	test := path.Base(r.URL.Path)
-	s.asked[test]++
-	if test == "TestRefund" && s.asked[test] == 1 || test == "TestWarranty" && r.FormValue("model") == weakModel {
-		fmt.Fprint(w, "wrong")
-		return
+// hostModel moves the model from localhost to HTTPS under a made-up name, which the job's own proxy leads to.
+func (s *shop) hostModel(t *testing.T) {
+	t.Helper()
+	const host = "api.provider.test"
+	proxy, authority := provider.ServeHosted(t, s.model, host)
+	if err := os.WriteFile(filepath.Join(s.artifacts, "provider.pem"), authority, 0o644); err != nil {
+		t.Fatal(err)
 	}
-	fmt.Fprint(w, "right")
-}
-
-// questions counts how often each test has called the model.
-func (s *shop) questions() map[string]int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return maps.Clone(s.asked)
+	s.actFlags = append(s.actFlags,
+		"--env", "LLM_BASE_URL=https://"+host+"/v1", "--env", "HTTPS_PROXY="+proxy, "--env", "SSL_CERT_FILE=/artifacts/provider.pem")
 }

@@ -28,13 +28,25 @@ jobs:
           comment: never
         env:
           LLM_MODEL: gpt-5-nano
+      - id: outage
+        uses: org/llm-e2e-action/host@v1
+        continue-on-error: true
+        with:
+          model-calls: record
+          comment: never
+        env:
+          LLM_MODEL: gpt-5
+      - name: Read the recording from a later step
+        run: grep -q 'Paris is the capital' llm-e2e-results/calls.har
       - name: Show the outputs to the test
         env:
           RETRIED: ${{ toJSON(steps.retried.outputs) }}
           FAILING: ${{ toJSON(steps.failing.outputs) }}
-          OUTCOME: ${{ steps.failing.outcome }}
+          OUTAGE: ${{ toJSON(steps.outage.outputs) }}
+          OUTCOMES: ${{ steps.failing.outcome }} ${{ steps.outage.outcome }}
         run: |
           echo "outputs of retried:" "$(tr -d '\n' <<<"$RETRIED")"
           echo "outputs of failing:" "$(tr -d '\n' <<<"$FAILING")"
-          test "$OUTCOME" = failure
+          echo "outputs of outage:" "$(tr -d '\n' <<<"$OUTAGE")"
+          test "$OUTCOMES" = "failure failure"
           env | grep -E '^(PATH|GO|CGO)' | sort | diff before -
