@@ -14,10 +14,15 @@ inputs:
     description: "Attempts for each test, the first included, from 1 to 20. `auto` chooses them for each test from the history, and turns `regression-gate` to `fail`."
     default: "3"
   attempts:
-    description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. One on each line."
+    description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. `REGEX=K/N` asks for K passes of N attempts, and `3/3` suits a test of what must never happen. One on each line."
   min-passes:
     description: "Passes that a test needs within its attempts."
     default: "1"
+  min-samples:
+    description: "Run every test at least this often, up to 100. One run with 30 makes a history that the regression gate can use."
+    default: "1"
+  quarantine:
+    description: "`REGEX`, or `REGEX=YYYY-MM-DD` with its last day in UTC. The tests whose names match run and are reported, and their failed assertions do not fail the run. Their system errors do. One on each line."
   retry-on:
     description: "The kinds of failure to retry, separated by commas: `assertion`, `format`, `unknown` and, after a backoff, `connection`, `timeout`, `rate_limit` and `server`."
     default: "assertion"
@@ -36,6 +41,9 @@ inputs:
     description: "A failure whose text matches this regular expression is a system error. It outranks `assertion-pattern`. One on each line."
   max-retry-rate:
     description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above 50% there is always a warning."
+    default: "none"
+  max-skipped:
+    description: "Fail the run when more tests than this were skipped, as `3` or `10%`. With shards, the merged run decides."
     default: "none"
   timeout:
     description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written."
@@ -90,6 +98,8 @@ inputs:
   regression-gate:
     description: "With a history: `warn` reports regressions, `fail` takes extra samples where the evidence is unclear and fails what has regressed, `thorough` does so with at least five samples of each test, and `off` does nothing."
     default: "warn"
+  accept:
+    description: "`REGEX=YYYY-MM-DD` accepts a change in the tests whose names match. The gate forgets their history up to and including that day, in UTC. One on each line."
 outputs:
   verdict:
     description: "`passed`, `failed` or `errored`."
@@ -104,7 +114,9 @@ outputs:
   errored:
     description: "Tests that a system error stopped."
   skipped:
-    description: "Tests that were skipped."
+    description: "Tests that were skipped, or failed in quarantine."
+  quarantined:
+    description: "Tests in quarantine, passed or not."
   attempts:
     description: "Attempts of the tests that were not skipped."
   retry-rate:

@@ -11,10 +11,15 @@ inputs:
     description: "Attempts for each test, the first included, from 1 to 20. `auto` chooses them for each test from the history, and turns `regression-gate` to `fail`."
     default: "3"
   attempts:
-    description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. One on each line."
+    description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. `REGEX=K/N` asks for K passes of N attempts, and `3/3` suits a test of what must never happen. One on each line."
   min-passes:
     description: "Passes that a test needs within its attempts."
     default: "1"
+  min-samples:
+    description: "Run every test at least this often, up to 100. One run with 30 makes a history that the regression gate can use."
+    default: "1"
+  quarantine:
+    description: "`REGEX`, or `REGEX=YYYY-MM-DD` with its last day in UTC. The tests whose names match run and are reported, and their failed assertions do not fail the run. Their system errors do. One on each line."
   retry-on:
     description: "The kinds of failure to retry, separated by commas: `assertion`, `format`, `unknown` and, after a backoff, `connection`, `timeout`, `rate_limit` and `server`."
     default: "assertion"
@@ -33,6 +38,9 @@ inputs:
     description: "A failure whose text matches this regular expression is a system error. It outranks `assertion-pattern`. One on each line."
   max-retry-rate:
     description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above 50% there is always a warning."
+    default: "none"
+  max-skipped:
+    description: "Fail the run when more tests than this were skipped, as `3` or `10%`. With shards, the merged run decides."
     default: "none"
   timeout:
     description: "A limit on the whole run, such as `90s` or `1h 30m`. The reports are still written."
@@ -87,6 +95,8 @@ inputs:
   regression-gate:
     description: "With a history: `warn` reports regressions, `fail` takes extra samples where the evidence is unclear and fails what has regressed, `thorough` does so with at least five samples of each test, and `off` does nothing."
     default: "warn"
+  accept:
+    description: "`REGEX=YYYY-MM-DD` accepts a change in the tests whose names match. The gate forgets their history up to and including that day, in UTC. One on each line."
 outputs:
   verdict:
     description: "`passed`, `failed` or `errored`."
@@ -107,8 +117,11 @@ outputs:
     description: "Tests that a system error stopped."
     value: ${{ steps.run.outputs.errored }}
   skipped:
-    description: "Tests that were skipped."
+    description: "Tests that were skipped, or failed in quarantine."
     value: ${{ steps.run.outputs.skipped }}
+  quarantined:
+    description: "Tests in quarantine, passed or not."
+    value: ${{ steps.run.outputs.quarantined }}
   attempts:
     description: "Attempts of the tests that were not skipped."
     value: ${{ steps.run.outputs.attempts }}
@@ -159,6 +172,8 @@ runs:
         INPUT_MAX-ATTEMPTS: ${{ inputs.max-attempts }}
         INPUT_ATTEMPTS: ${{ inputs.attempts }}
         INPUT_MIN-PASSES: ${{ inputs.min-passes }}
+        INPUT_MIN-SAMPLES: ${{ inputs.min-samples }}
+        INPUT_QUARANTINE: ${{ inputs.quarantine }}
         INPUT_RETRY-ON: ${{ inputs.retry-on }}
         INPUT_RETRY-UNIT: ${{ inputs.retry-unit }}
         INPUT_RETRY-BUDGET: ${{ inputs.retry-budget }}
@@ -166,6 +181,7 @@ runs:
         INPUT_ASSERTION-PATTERN: ${{ inputs.assertion-pattern }}
         INPUT_SYSTEM-PATTERN: ${{ inputs.system-pattern }}
         INPUT_MAX-RETRY-RATE: ${{ inputs.max-retry-rate }}
+        INPUT_MAX-SKIPPED: ${{ inputs.max-skipped }}
         INPUT_TIMEOUT: ${{ inputs.timeout }}
         INPUT_MODEL-CALLS: ${{ inputs.model-calls }}
         INPUT_MODEL-ENDPOINTS: ${{ inputs.model-endpoints }}
@@ -187,3 +203,4 @@ runs:
         INPUT_HISTORY-BRANCH: ${{ inputs.history-branch }}
         INPUT_RECORD-HISTORY: ${{ inputs.record-history }}
         INPUT_REGRESSION-GATE: ${{ inputs.regression-gate }}
+        INPUT_ACCEPT: ${{ inputs.accept }}

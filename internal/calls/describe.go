@@ -41,12 +41,14 @@ type asked struct {
 	body string
 	// digest leaves out the host, since a model on loopback has another port in a replay.
 	digest string
+	parts  result.RequestDigest
 }
 
 func (w *Watcher) readAsked(t *traffic, body []byte) asked {
 	masked, hash := w.mask(t, body), sha256.New()
 	_, _ = io.WriteString(hash, t.method+" "+t.url.Path+"\n"+masked)
-	return asked{format.ReadRequest(t.url.Path, body), masked, fmt.Sprintf("%x", hash.Sum(nil)[:16])}
+	digest := fmt.Sprintf("%x", hash.Sum(nil)[:16])
+	return asked{format.ReadRequest(t.url.Path, body), masked, digest, format.Digest(t.url.Path, masked)}
 }
 
 func (w *Watcher) read(x *exchange, t *traffic) (result.Call, string) {
@@ -55,6 +57,9 @@ func (w *Watcher) read(x *exchange, t *traffic) (result.Call, string) {
 		Seconds: time.Since(x.started).Round(time.Millisecond).Seconds(),
 	}
 	request := t.asked().Request
+	if !call.IsLookup() {
+		call.Request = t.asked().parts
+	}
 	body, readable := t.decodedReply()
 	// A reply that cannot be read is taken as it comes.
 	reply := format.Response{Complete: t.ending == recording.Whole}

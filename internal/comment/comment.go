@@ -17,8 +17,8 @@ import (
 )
 
 // MaxBody is the longest Request.Body in bytes: GitHub's limit, less room for
-// the marker and for the note that the results are for an older commit.
-const MaxBody = 65536 - 512
+// the marker, the memory and the note that the results are for an older commit.
+const MaxBody = 65536 - 512 - maxMemory
 
 const mergeTimeout = 15 * time.Second
 
@@ -37,7 +37,8 @@ type Request struct {
 	// Number is the pull request, or 0 to find it from the event.
 	Number int
 	// Body is Markdown of at most MaxBody bytes.
-	Body string
+	Body   string
+	Memory Memory
 	// UpdateOnly brings an existing comment up to date but creates none.
 	UpdateOnly bool
 }
@@ -79,7 +80,8 @@ type poster struct {
 
 // sticky is an existing comment of ours with the request's key.
 type sticky struct {
-	id int64
+	id   int64
+	body string
 	marker
 }
 
@@ -147,7 +149,7 @@ func (p *poster) remove(ctx context.Context, duplicates []sticky) {
 	}
 }
 
-// list returns our comments with this key, oldest first.
+// list returns our comments with this key, or all of them if it is empty, oldest first.
 func (p *poster) list(ctx context.Context, key string) ([]sticky, error) {
 	comments, err := allPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
 		return p.client.Issues.ListComments(ctx, p.event.Owner, p.event.Repo, p.number, &github.IssueListCommentsOptions{ListOptions: page})
@@ -159,7 +161,7 @@ func (p *poster) list(ctx context.Context, key string) ([]sticky, error) {
 	for _, comment := range comments {
 		mark, ok := parseMarker(comment.GetBody())
 		// A page can repeat a comment, which must not become its own duplicate.
-		if !ok || mark.key != key || slices.ContainsFunc(ours, func(s sticky) bool { return s.id == comment.GetID() }) {
+		if !ok || key != "" && mark.key != key || slices.ContainsFunc(ours, func(s sticky) bool { return s.id == comment.GetID() }) {
 			continue
 		}
 		if p.author == "" {
@@ -168,7 +170,7 @@ func (p *poster) list(ctx context.Context, key string) ([]sticky, error) {
 			}
 		}
 		if strings.EqualFold(comment.GetUser().GetLogin(), p.author) {
-			ours = append(ours, sticky{id: comment.GetID(), marker: mark})
+			ours = append(ours, sticky{id: comment.GetID(), body: comment.GetBody(), marker: mark})
 		}
 	}
 	return ours, nil

@@ -18,9 +18,10 @@ type draft struct {
 
 // newDraft takes a nil pull if the pull request could not be read.
 func newDraft(event githubapi.Event, req Request, number int, pull *github.PullRequest) draft {
+	req.Memory.Writer = writer(event)
 	d := draft{
 		marker: marker{key: hashKey(req.Key), run: max(cmp.Or(event.TriggerRunID, event.RunID), 0)},
-		body:   req.Body,
+		body:   req.Memory.line() + req.Body,
 		head:   pull.GetHead().GetSHA(),
 	}
 	// A merge queue tests a commit of its own, and with pr-number any run can

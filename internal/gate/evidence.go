@@ -6,24 +6,40 @@ import (
 	"github.com/org/llm-e2e-action/internal/history"
 )
 
-// MinRuns is how many runs of a test are needed to judge it. With fewer, the gate would catch next to nothing.
-const MinRuns = 10
+// MinRuns in its history let a test be judged, and so do minAttempts, as from one run with min-samples. With less, the
+// gate would catch next to nothing.
+const MinRuns, minAttempts = 10, 20
 
 // Below this pass rate, twenty attempts cannot tell a test from one half as good.
 const lowestJudgedRate = 0.25
+
+func missingRuns(usual history.Counts) int {
+	if usual.Attempts() >= minAttempts {
+		return 0
+	}
+	return max(MinRuns-usual.Runs, 0)
+}
+
+func judgeable(usual history.Counts) bool {
+	return missingRuns(usual) == 0 && usual.Rate() >= lowestJudgedRate
+}
 
 // Evidence is a log likelihood ratio: above 0, the attempts look more like a drop than like the past. It stays valid
 // whenever sampling stops, so it can be watched attempt by attempt. The thresholds were tuned on test/simulation, for
 // under 3% false reds at about two attempts a test.
 const (
-	// At testCleared, a test that has failed needs no more samples.
-	testCleared = -0.6
-	// testSuspect is odds of twenty to one. From there, a pass among the samples does not clear the failed retries.
+	// At testCleared, a test that has failed needs no more samples. The others take its place if the request is known.
+	testCleared, changedCleared, unchangedCleared = -0.6, -2.5, 0.5
+	// testSuspect is odds of twenty to one.
 	testSuspect = 3
+	// From testLikelyDropped on the default branch, a pull request is not blamed for the test's failures.
+	testLikelyDropped = 4.6
+	// A drop on the default branch has ended once its latest runs are down at these.
+	testRecovered, suiteRecovered = -5.5, -3
 	// Between suiteUnclear and suiteCertain, tests that passed are sampled again.
 	suiteUnclear, suiteCertain = 0, 8
-	// suiteRegressed is odds of a hundred to one.
-	suiteRegressed = 4.6
+	// suiteRegressed is odds of a hundred to one. With the tests whose requests are unchanged, it takes a thousand.
+	suiteRegressed, wholeSuiteRegressed = 4.6, 6.9
 )
 
 // testRegressed is the evidence at which one of so many tests has regressed: odds of ten to one for each of them. A
@@ -62,6 +78,12 @@ func (b beta) logChance(now history.Counts) float64 {
 
 // logRising is the logarithm of x(x+1)…(x+n-1).
 func logRising(x float64, n int) (sum float64) {
+	const fasterByGamma = 8
+	if n >= fasterByGamma {
+		high, _ := math.Lgamma(x + float64(n))
+		low, _ := math.Lgamma(x)
+		return high - low
+	}
 	for i := range n {
 		sum += math.Log(x + float64(i))
 	}

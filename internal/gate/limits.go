@@ -15,7 +15,7 @@ import (
 func RequireTests(run *result.Run) {
 	totals := result.Count(run.Tests)
 	leftToMerge := run.Shard.Plan != "" && run.Shard.Count > 1
-	if totals.Executed() > 0 || len(run.Problems) > 0 || leftToMerge {
+	if !totals.NoneRan() || len(run.Problems) > 0 || leftToMerge {
 		return
 	}
 	message := "no test was executed. Check the command's build tags and filters, and that it keeps its environment. A framework other than go test, pytest, vitest and jest needs junit-input."
@@ -32,7 +32,7 @@ func RequireTests(run *result.Run) {
 func WarnOfSkippedSuites(run *result.Run) {
 	executed := map[string]bool{}
 	for _, test := range run.Tests {
-		executed[test.Suite] = executed[test.Suite] || test.Status != result.Skipped
+		executed[test.Suite] = executed[test.Suite] || !skippedItself(test)
 	}
 	skipped := slices.DeleteFunc(slices.Sorted(maps.Keys(executed)), func(suite string) bool { return executed[suite] })
 	if len(skipped) > 0 && len(skipped) < len(executed) && run.Shard.Count == 0 {
@@ -43,12 +43,34 @@ func WarnOfSkippedSuites(run *result.Run) {
 	}
 }
 
+func skippedItself(test result.Test) bool {
+	return test.Status == result.Skipped && !test.FailedInQuarantine()
+}
+
+// LimitSkipped fails a run with more skipped tests than limit, which may be nil. A shard leaves that to the merge.
+func LimitSkipped(run *result.Run, limit *result.SkipLimit) {
+	if limit == nil || slices.ContainsFunc(run.ClosedGates, func(closed result.ClosedGate) bool { return closed.Name == "max-skipped" }) {
+		return
+	}
+	totals := result.Count(run.Tests)
+	skipped, most, unit := totals.Skipped-totals.FailedInQuarantine, limit.Most, ""
+	if limit.Percent {
+		most, unit = limit.Most*float64(totals.Tests)/100, "%"
+	}
+	if run.Shard.Count > 0 {
+		run.ForMerge.MaxSkipped = limit
+	} else if float64(skipped) > most+1e-9 {
+		message := fmt.Sprintf("%d of %s skipped, above the limit of %g%s", skipped, text.Count(totals.Tests, "test"), limit.Most, unit)
+		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "max-skipped", Message: message})
+	}
+}
+
 // Above this rate, retries are doing more than absorbing the model's wording.
 const worryingRetryRate = 0.5
 
 // LimitRetryRate fails a run in which more than the share limit of the tests was retried.
 func LimitRetryRate(run *result.Run, limit float64) {
-	totals := result.Count(run.Tests)
+	totals := result.Count(slices.DeleteFunc(slices.Clone(run.Tests), func(test result.Test) bool { return test.Quarantined }))
 	retried := fmt.Sprintf("%d of %s needed a retry (%s)", totals.Retried, text.Count(totals.Executed(), "test"), text.Percent(totals.RetryRate()))
 	// The margin keeps a rate that equals the limit, such as 7 of 100 at 7%, inside it.
 	if totals.RetryRate() > limit+1e-9 {

@@ -3,61 +3,106 @@ package gate
 import (
 	"slices"
 
-	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 )
 
-// How many attempts a test that passes gets while the suite is in doubt, and always under Thorough.
-const suiteSamples, thoroughSamples = 4, 5
-
 // Decide is [retry.Policy.Decide] with the history of test id taken into account.
 func (g *Gate) Decide(policy retry.Policy, id result.TestID, test retry.Progress) retry.Decision {
-	usual, now := g.Baseline.Usual(id).Counts, history.Count(test.Attempts)
+	s, quarantined := g.subject(id, test.Attempts), g.Quarantine.holds(test.Name)
 	adaptive := policy.Adaptive || test.Options.Adaptive
-	if adaptive && g.judges(usual, 0) {
-		test.AdaptiveAttempts = attemptsNeeded(usual, g.Baseline.Tests)
+	if adaptive && g.judges(s, 0, quarantined) && !s.excused {
+		test.AdaptiveAttempts = attemptsNeeded(s.usual, g.Baseline.Tests)
 	}
 	plain := policy.Decide(test)
-	if !g.judges(usual, plain.Allowed) {
-		return plain
+	judged := g.judges(s, plain.Allowed, quarantined)
+	if judged && s.request != result.Unchanged {
+		g.setShare(id, suiteEvidence(s.expected, s.pooled))
 	}
-	g.setShare(id, suiteEvidence(usual, now))
 	// Adaptive attempts alone would hide regressions, so they bring the gate with them.
-	if !g.Mode.Enforced() && !adaptive || plain.Status == result.Errored {
-		return plain
-	}
-	if why := g.regression(usual, now); why != "" {
-		return retry.Decision{Status: result.Failed, Allowed: plain.Allowed, Stopped: why}
-	}
-	if decision, stop := stopAtErrors(policy, test, plain); stop {
-		return decision
-	}
-	fewest, most := g.sampleRange(plain.Allowed)
-	evidence := testEvidence(usual, now)
-	unclear := plain.Status.Red() || now.Failures > 0 && evidence > testCleared || len(test.Attempts) < fewest
-	if plain.Again || !unclear {
-		return plain
-	}
+	enforced := judged && (g.Mode.Enforced() || adaptive)
 	decision := plain
-	if evidence >= testSuspect && !plain.Status.Red() && policy.Decide(withoutSamples(test)).Status.Red() {
-		decision.Status, decision.Stopped = result.Failed, "its samples did not clear it: "+contrast(usual, now)
+	if plain.Status != result.Errored && plain.Status != result.Skipped {
+		decision = g.sample(policy, s, test, plain, enforced)
 	}
-	budget := policy.Budget
-	if !plain.Status.Red() {
-		// Sampling a test that has passed leaves half of the budget to tests that still need a retry.
-		budget /= 2
+	decision.Quarantined = quarantined
+	return decision
+}
+
+// sample returns the test's status, and asks for a sample if the gate or min-samples wants one.
+func (g *Gate) sample(policy retry.Policy, s subject, test retry.Progress, plain retry.Decision, enforced bool) retry.Decision {
+	decision, unclear := withoutClearing(policy, test, plain), false
+	if enforced {
+		decision, unclear = g.judge(policy, s, test, plain)
+	} else if s.isNew && g.Mode.Enforced() && !g.Costly && plain.Allowed > 1 && !decision.Status.Red() {
+		unclear = test.Left(newTestSamples) > 0 && g.added.of(s.id, g.Shards) <= sampledNewTests
 	}
-	last := test.Last()
-	repeatable := last.Outcome == result.OutcomePassed || policy.Retries(last)
-	if !repeatable || test.Left(most) <= 0 || test.Spent >= budget && !test.Prepaid {
+	required := test.Left(g.MinSamples) > 0 && !policy.OptedOut(test)
+	stopped, stop := stopAtErrors(policy, test, plain)
+	switch last := test.Last(); {
+	case stop && (stopped.Status == result.Errored || !decision.Status.Red()):
+		return stopped
+	case stop, decision.Again, last.Outcome != result.OutcomePassed && !policy.Retries(last):
 		return decision
 	}
-	sample := retry.Decision{Status: decision.Status, Allowed: plain.Allowed, Again: true, Sample: true}
+	cost := 0
+	switch {
+	case required, unclear && test.Prepaid:
+	case !unclear:
+		return decision
+	case test.RunFailed && !g.OnBase && g.Mode != Thorough:
+		if decision.Status.Red() && decision.Stopped == "" {
+			decision.Stopped = "the run had already failed, so no samples were spent on clearing it"
+		}
+		return decision
+	// Sampling a test that has passed leaves half of the budget to tests that still need a retry.
+	case test.Spent >= policy.Budget, !plain.Status.Red() && test.Spent >= policy.Budget/2:
+		return decision
+	default:
+		cost = 1
+	}
+	sample := retry.Decision{Status: decision.Status, Allowed: plain.Allowed, Again: true, Sample: true, Cost: cost}
 	if !test.Prepaid {
-		sample.Cost, sample.WaitSeconds = 1, retry.Backoff(test.Attempts).Seconds()
+		sample.WaitSeconds = retry.Backoff(test.Attempts).Seconds()
 	}
 	return sample
+}
+
+// judge returns what holds for a judged test if it gets no further sample, and whether it should get one.
+func (g *Gate) judge(policy retry.Policy, s subject, test retry.Progress, plain retry.Decision) (_ retry.Decision, unclear bool) {
+	a, evidence, decision := g.aim(s), s.evidence(), plain
+	if g.Costly {
+		a.most = plain.Allowed
+	}
+	unclear = (s.pooled.Failures > 0 || a.eager) && evidence > a.cleared || len(test.Attempts) < a.fewest
+	// Only the test's usual rate can show that failed retries were bad luck, and no sample can make up for a quota.
+	mayClear := !s.excused && !policy.HasQuota(test.Name)
+	failed := retry.Decision{Status: result.Failed, Allowed: plain.Allowed, Stopped: g.regression(s)}
+	switch {
+	case failed.Stopped != "" && (evidence >= a.regressed || !plain.Again):
+		// The evidence may all be from an earlier run. This one then goes on for as long as it passes.
+		decision, unclear = failed, evidence < a.regressed || s.now.Failures == 0
+	case plain.Again:
+	case !mayClear:
+		decision = withoutClearing(policy, test, plain)
+		unclear = unclear && !decision.Status.Red()
+	case plain.Status.Red():
+		unclear = true
+	case evidence >= a.suspect && (s.earlier.Failed || policy.Decide(withoutSamples(test)).Status.Red()):
+		decision.Status, decision.Stopped = result.Failed, "its samples did not clear it: "+s.contrast()
+	}
+	return decision, unclear && test.Left(a.most) > 0
+}
+
+// withoutClearing is plain, but for a test that failed its retries: a pass among its samples leaves that failed.
+func withoutClearing(policy retry.Policy, test retry.Progress, plain retry.Decision) retry.Decision {
+	if !test.Last().Sample {
+		return plain
+	}
+	if own := policy.Decide(withoutSamples(test)); own.Status.Red() {
+		return retry.Decision{Status: own.Status, Allowed: own.Allowed, Stopped: own.Stopped}
+	}
+	return plain
 }
 
 // stopAtErrors keeps samples from hiding the system errors that retry-on lists. The evidence leaves those out, so a
@@ -86,19 +131,6 @@ func (g *Gate) setShare(id result.TestID, share float64) {
 		g.shares = map[result.TestID]float64{}
 	}
 	g.suite, g.shares[id] = g.suite+share-g.shares[id], share
-}
-
-// sampleRange is how many attempts a judged test gets in all, samples included.
-func (g *Gate) sampleRange(allowed int) (fewest, most int) {
-	switch {
-	case g.Costly:
-		return 1, allowed
-	case g.Mode == Thorough:
-		return thoroughSamples, 2 * result.AttemptLimit
-	case g.suite > suiteUnclear && g.suite < suiteCertain:
-		return suiteSamples, result.AttemptLimit
-	}
-	return 1, result.AttemptLimit
 }
 
 func withoutSamples(test retry.Progress) retry.Progress {

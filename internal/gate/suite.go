@@ -10,21 +10,28 @@ import (
 )
 
 func (g *Gate) weighSuite(tests []result.Test) result.SuiteEvidence {
-	sum := result.SuiteEvidence{Enforced: g.Mode.Enforced()}
+	sum := result.SuiteEvidence{Enforced: g.Mode.Enforced(), Held: g.OnBase && g.history().suite != nil}
 	for _, test := range tests {
-		if usual := g.Baseline.Usual(test.ID()).Counts; g.judges(usual, test.MaxAttempts) {
-			first := history.Count(test.Attempts[:min(len(test.Attempts), 1)])
-			add(&sum, result.SuiteEvidence{
-				LogRatio: suiteEvidence(usual, history.Count(test.Attempts)),
-				Passes:   first.Passes, Attempts: first.Attempts(), UsualPasses: usual.Passes, UsualAttempts: usual.Attempts(),
-			})
+		s := g.subject(test.ID(), test.Attempts)
+		if !g.judges(s, test.MaxAttempts, test.Quarantined) {
+			continue
 		}
+		first := history.Count(test.Attempts[:min(len(test.Attempts), 1)])
+		share := result.SuiteEvidence{
+			LogRatio: suiteEvidence(s.expected, s.pooled),
+			Passes:   first.Passes, Attempts: first.Attempts(), UsualPasses: s.expected.Passes, UsualAttempts: s.expected.Attempts(),
+		}
+		if s.request == result.Unchanged {
+			share.LogRatio, share.Unchanged = 0, share.LogRatio
+		}
+		add(&sum, share)
 	}
 	return sum
 }
 
 func add(sum *result.SuiteEvidence, more result.SuiteEvidence) {
-	sum.LogRatio, sum.Enforced = sum.LogRatio+more.LogRatio, sum.Enforced || more.Enforced
+	sum.LogRatio, sum.Unchanged = sum.LogRatio+more.LogRatio, sum.Unchanged+more.Unchanged
+	sum.Enforced, sum.Held = sum.Enforced || more.Enforced, sum.Held || more.Held
 	sum.Passes, sum.Attempts = sum.Passes+more.Passes, sum.Attempts+more.Attempts
 	sum.UsualPasses, sum.UsualAttempts = sum.UsualPasses+more.UsualPasses, sum.UsualAttempts+more.UsualAttempts
 }
@@ -57,7 +64,10 @@ func Pool(shards []result.Run, mode Mode) (leg result.Run) {
 }
 
 func judgeSuite(run *result.Run, suite result.SuiteEvidence) {
-	if suite.LogRatio < suiteRegressed {
+	whole := suite.LogRatio + suite.Unchanged
+	// One shard's share of the evidence is too little to say that a drop goes on.
+	goesOn := suite.Held && whole > 0 && run.Shard.Count == 0
+	if suite.LogRatio < suiteRegressed && whole < wholeSuiteRegressed && !goesOn {
 		return
 	}
 	run.Baseline.SuiteRegressed = true

@@ -11,6 +11,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -58,6 +60,16 @@ type Run struct {
 	Spending *Spending `json:"model_calls,omitempty"`
 	// Reasons gives, by column, the check that failed in each failed attempt, or else its kind.
 	Reasons map[int][]string `json:"reasons,omitempty"`
+	// Requests is the digest of each test's first request to the model. Only the latest runs keep it.
+	Requests []result.RequestDigest `json:"requests,omitempty"`
+	// Regressions has, by column, the tests that the gate found regressed.
+	Regressions map[int]Regression `json:"regressions,omitempty"`
+}
+
+// A Regression keeps the pass rate that a test had before, so that this is known when those runs have left the window.
+type Regression struct {
+	Counts
+	Since result.Since `json:"since"`
 }
 
 // Partial reports whether some of the run's shards were never recorded.
@@ -71,6 +83,9 @@ type Origin struct {
 	// WorkflowRun is the same for all shards of a run.
 	WorkflowRun int64 `json:"workflow_run,omitempty"`
 }
+
+// Since is the run as the start of a drop in quality.
+func (o Origin) Since() result.Since { return result.Since{Commit: o.Commit, Recorded: o.Recorded} }
 
 // At returns a column's entry for test i, which is zero if the column stops short of it.
 func At[T any](column []T, i int) (entry T) {
@@ -123,8 +138,8 @@ func (h History) validate() error {
 			return fmt.Errorf("its tests times its runs are more than the limit of %d", maxCells)
 		}
 		for i, run := range leg.Runs {
-			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens), len(run.Microdollars))
-			for column := range run.Reasons {
+			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens), len(run.Microdollars), len(run.Requests))
+			for _, column := range slices.Concat(slices.Collect(maps.Keys(run.Reasons)), slices.Collect(maps.Keys(run.Regressions))) {
 				columns = max(columns, column+1, -column*(len(leg.Tests)+1))
 			}
 			if columns > len(leg.Tests) {

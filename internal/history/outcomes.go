@@ -40,6 +40,24 @@ func (o *Outcomes) UnmarshalText(data []byte) error {
 	return nil
 }
 
+// Spell returns the letters of a test's attempts.
+func Spell(attempts []result.Attempt) Attempts {
+	var letters strings.Builder
+	for _, attempt := range attempts {
+		letter := string(attempt.Outcome[:1])
+		if !attempt.Sample {
+			letter = strings.ToUpper(letter)
+		}
+		letters.WriteString(letter)
+	}
+	return Attempts(letters.String())
+}
+
+// Assertions returns a P for each attempt that passed and an F for each that failed, samples included.
+func (a Attempts) Assertions() string {
+	return strings.NewReplacer("E", "", "S", "").Replace(strings.ToUpper(string(a)))
+}
+
 func (a Attempts) count(letter byte) (n int) {
 	for i := range len(a) {
 		if a[i] == letter || a[i] == letter+'a'-'A' {
@@ -67,7 +85,9 @@ func (a Attempts) Retried() bool {
 // Counts pool a test's attempts. Passes over attempts is unbiased however the runs stopped retrying, which the share
 // of green runs is not. System errors say nothing of the model, and are left out.
 type Counts struct {
-	Runs, Passes, Failures int
+	Runs     int `json:"runs"`
+	Passes   int `json:"passes"`
+	Failures int `json:"failures"`
 }
 
 // Count returns the counts of one run.
@@ -87,6 +107,11 @@ func Count(attempts []result.Attempt) Counts {
 // Plus pools two counts.
 func (c Counts) Plus(more Counts) Counts {
 	return Counts{c.Runs + more.Runs, c.Passes + more.Passes, c.Failures + more.Failures}
+}
+
+// Minus takes back what [Counts.Plus] added.
+func (c Counts) Minus(less Counts) Counts {
+	return Counts{c.Runs - less.Runs, c.Passes - less.Passes, c.Failures - less.Failures}
 }
 
 // Attempts is the number of attempts that were counted.

@@ -1,10 +1,10 @@
 package history
 
 import (
+	"cmp"
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/org/llm-e2e-action/internal/result"
@@ -39,6 +39,7 @@ func (h History) Add(part result.Run, origin Origin) {
 		run.set(columns[id], test)
 	}
 	leg.trim()
+	leg.dropOldRequests()
 	maps.DeleteFunc(h.Legs, func(_ string, other *Leg) bool {
 		return len(other.Runs) == 0 || origin.Recorded.Sub(other.Runs[len(other.Runs)-1].Recorded) > idleLegLimit
 	})
@@ -62,29 +63,34 @@ func (l *Leg) runFor(shard result.Shard, origin Origin) *Run {
 }
 
 func (r *Run) set(column int, test result.Test) {
-	var letters strings.Builder
 	var reasons []string
 	for _, attempt := range test.Attempts {
-		letter := string(attempt.Outcome[:1])
-		if !attempt.Sample {
-			letter = strings.ToUpper(letter)
-		}
-		letters.WriteString(letter)
 		if attempt.Broke() {
 			reasons = append(reasons, reason(attempt))
 		}
 	}
-	r.Outcomes = put(r.Outcomes, column, Attempts(letters.String()))
+	r.Outcomes = put(r.Outcomes, column, Spell(test.Attempts))
 	r.Milliseconds = put(r.Milliseconds, column, int(math.Round(1000*test.Seconds())))
 	usage := result.UsageOf(test.Attempts)
 	r.Tokens = put(r.Tokens, column, usage.Tokens.Total())
 	r.Microdollars = put(r.Microdollars, column, microdollars(usage))
+	r.Requests = put(r.Requests, column, requestOf(test))
 	if len(reasons) > 0 {
-		if r.Reasons == nil {
-			r.Reasons = map[int][]string{}
-		}
-		r.Reasons[column] = reasons
+		r.Reasons = putSparse(r.Reasons, column, reasons)
 	}
+	if past := test.History; test.Found(result.Regressed) {
+		before := Counts{Runs: past.Runs, Passes: past.Passes, Failures: past.Attempts - past.Passes}
+		since := r.Since()
+		r.Regressions = putSparse(r.Regressions, column, Regression{before, *cmp.Or(past.Since, &since)})
+	}
+}
+
+func putSparse[T any](column map[int]T, i int, entry T) map[int]T {
+	if column == nil {
+		column = map[int]T{}
+	}
+	column[i] = entry
+	return column
 }
 
 func reason(attempt result.Attempt) string {
@@ -125,15 +131,19 @@ func (l *Leg) trim() {
 	l.Tests = pick(l.Tests, kept)
 	for i := range l.Runs {
 		run := &l.Runs[i]
-		reasons := map[int][]string{}
-		for column, list := range run.Reasons {
-			if to, found := slices.BinarySearch(kept, column); found {
-				reasons[to] = list
-			}
-		}
-		run.Outcomes, run.Milliseconds, run.Reasons = pick(run.Outcomes, kept), pick(run.Milliseconds, kept), reasons
-		run.Tokens, run.Microdollars = pick(run.Tokens, kept), pick(run.Microdollars, kept)
+		run.Outcomes, run.Milliseconds = pick(run.Outcomes, kept), pick(run.Milliseconds, kept)
+		run.Tokens, run.Microdollars, run.Requests = pick(run.Tokens, kept), pick(run.Microdollars, kept), pick(run.Requests, kept)
+		run.Reasons, run.Regressions = pickSparse(run.Reasons, kept), pickSparse(run.Regressions, kept)
 	}
+}
+
+func pickSparse[T any](column map[int]T, kept []int) (picked map[int]T) {
+	for i, entry := range column {
+		if to, found := slices.BinarySearch(kept, i); found {
+			picked = putSparse(picked, to, entry)
+		}
+	}
+	return picked
 }
 
 func pick[C ~[]T, T any](column C, kept []int) (picked C) {

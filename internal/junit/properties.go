@@ -11,6 +11,9 @@ import (
 
 func properties(test result.Test, d callDetail) *[]gojunit.Property {
 	list := []gojunit.Property{{Name: "attempts", Value: strconv.Itoa(len(test.Attempts))}}
+	if test.Quarantined {
+		list = append(list, gojunit.Property{Name: "quarantined", Value: "true"})
+	}
 	if total := result.UsageOf(test.Attempts); total.Calls > 0 {
 		add := func(name, value string) { list = append(list, gojunit.Property{Name: name, Value: value}) }
 		usage(total.Tokens, result.Requests{}, add)

@@ -42,7 +42,10 @@ func fromTest(test result.Test, format Format, d callDetail) testcase {
 		notes = accounts(test, d, func(result.Attempt) bool { return true })
 	case result.Skipped:
 		c.Skipped = &gojunit.Result{}
-		if n := len(test.Attempts); n > 0 {
+		if test.FailedInQuarantine() {
+			c.Skipped.Message = "it failed, but is in quarantine: " + reason(test.Attempts[test.Explaining()])
+			notes = accounts(test, d, func(result.Attempt) bool { return true })
+		} else if n := len(test.Attempts); n > 0 {
 			c.Skipped.Message = text.OneLine(test.Attempts[n-1].Message)
 		}
 	case result.Flaky:

@@ -10,7 +10,6 @@ import (
 // addCalls gives an attempt its calls to the model, and lets them make it redder. claim must be called if the attempt
 // is kept; otherwise the calls are counted under the run.
 func (l *Ledger) addCalls(attempt *result.Attempt, report AttemptReport) (claim func()) {
-	attempt.Calls = nil
 	if l.config.Calls == nil {
 		return func() {}
 	}

@@ -23,7 +23,8 @@ type Config struct {
 	Policy   retry.Policy
 	Patterns classify.Patterns
 	Redactor redact.Redactor
-	Gate     gate.Gate
+	// Gate may be nil. The caller can use it again once the ledger has finished.
+	Gate *gate.Gate
 	// Split is nil without a shard.
 	Split *shard.Split
 	// Calls is nil unless the run watches its calls to the model.
@@ -46,12 +47,17 @@ type Ledger struct {
 	// spent counts the retries that were asked for, and keptBytes the output held in memory.
 	spent, keptBytes int
 	interrupted      bool
+	// failed holds the settled tests that keep the run from passing.
+	failed map[*entry]bool
 	// unlogged holds the lines to write once the lock is released.
 	unlogged []string
 }
 
 // New starts an empty record.
-func New(config Config) *Ledger { return &Ledger{config: config, names: result.Names{}} }
+func New(config Config) *Ledger {
+	config.Gate = cmp.Or(config.Gate, &gate.Gate{})
+	return &Ledger{config: config, names: result.Names{}, failed: map[*entry]bool{}}
+}
 
 // lock returns the function that unlocks. That also writes the log, so that a slow log holds up no other caller.
 func (l *Ledger) lock() (unlock func()) {

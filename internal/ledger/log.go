@@ -56,10 +56,14 @@ func (e *entry) next() string {
 
 func (l *Ledger) logStop(e *entry) {
 	switch test := e.test; {
+	case !e.red():
+		l.logf("– %s failed, but is in quarantine", test.Name)
 	case test.Stopped != "":
 		l.logf("✗ %s not retried: %s", test.Name, test.Stopped)
 	case test.MaxAttempts == 1:
 		l.logf("✗ %s not retried: it is allowed one attempt", test.Name)
+	case test.Samples() > 0 && test.PassedOn() > 0:
+		l.logf("✗ %s failed its retries, and its samples cannot clear it", test.Name)
 	case test.PassedOn() > 0:
 		l.logf("✗ %s has too few passes for min-passes after %s", test.Name, text.Count(len(test.Attempts), "attempt"))
 	case len(test.Attempts) < test.MaxAttempts:

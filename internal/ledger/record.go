@@ -49,11 +49,13 @@ func (s *Session) Record(report AttemptReport) Reply {
 	defer s.ledger.lock()()
 	e := s.entry(report.Test)
 	delete(s.running, e)
-	switch e.state {
-	case settled:
+	// No failure is set aside in a test that must pass every attempt.
+	reopens := attempt.Outcome == result.OutcomeFailed && !e.test.Status.Red() && config.Policy.AllowsNoFailure(e.progress.Name)
+	switch {
+	case e.state == settled && !reopens:
 		s.recordRepeat(e, attempt)
 		return Reply{e.decision, attempt.Outcome}
-	case skipped:
+	case e.state == skipped:
 		e.test.Attempts = nil
 	}
 	claimCalls()
@@ -107,6 +109,7 @@ func (s *Session) CountAsPassed(id result.TestID) {
 		s.ledger.spent -= e.decision.Cost
 		e.test.Attempts[0] = result.Attempt{Outcome: result.OutcomePassed, Seconds: e.test.Attempts[0].Seconds}
 		e.test.Reproduce = ""
+		delete(s.ledger.failed, e)
 		e.setDecision(retry.Decision{Status: result.Passed, Allowed: e.decision.Allowed})
 	}
 }
@@ -115,6 +118,7 @@ func (s *Session) CountAsPassed(id result.TestID) {
 func (l *Ledger) decide(e *entry, underWay int) {
 	progress := e.progress
 	progress.Attempts, progress.Spent, progress.Prepaid = e.test.Attempts, l.spent, underWay > 0
+	progress.RunFailed = len(l.failed)+len(l.problems) > 0
 	decision := l.config.Gate.Decide(l.config.Policy, e.test.ID(), progress)
 	decision.AtOnce = cmp.Or(underWay, decision.AtOnce)
 	if decision.Again && l.interrupted {
@@ -124,5 +128,7 @@ func (l *Ledger) decide(e *entry, underWay int) {
 		}
 	}
 	l.spent += decision.Cost
-	e.setDecision(decision)
+	if e.setDecision(decision); e.state == settled && e.red() {
+		l.failed[e] = true
+	}
 }

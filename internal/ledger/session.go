@@ -46,6 +46,7 @@ type entry struct {
 func (e *entry) setDecision(decision retry.Decision) {
 	e.decision = decision
 	e.test.Status, e.test.MaxAttempts, e.test.Stopped = decision.Status, decision.Allowed, decision.Stopped
+	e.test.Quarantined = e.test.Quarantined || decision.Quarantined
 	switch {
 	case decision.Again:
 		e.state = due
@@ -56,6 +57,11 @@ func (e *entry) setDecision(decision retry.Decision) {
 	default:
 		e.state = settled
 	}
+}
+
+// red reports whether the test keeps its run from passing.
+func (e *entry) red() bool {
+	return e.test.Status.Red() && (!e.test.Quarantined || e.test.Status != result.Failed)
 }
 
 // Open starts a session of the named framework.
@@ -152,7 +158,7 @@ func (s *Session) settle() {
 		default:
 			e.endWithError(result.NotRun, "it did not run again, so it lacks the passes that min-passes asks for")
 		}
-		e.state, e.decision = settled, retry.Decision{Status: e.test.Status}
+		e.state, e.decision = settled, retry.Decision{Status: e.test.Status, Quarantined: e.test.Quarantined}
 	}
 	s.closed = true
 	clear(s.running)
@@ -164,5 +170,5 @@ func (e *entry) endWithError(kind result.Kind, message string) {
 }
 
 func (s *Session) green() bool {
-	return !s.broken && !slices.ContainsFunc(s.entries, func(e *entry) bool { return e.test.Status.Red() })
+	return !s.broken && !slices.ContainsFunc(s.entries, (*entry).red)
 }

@@ -14,11 +14,13 @@ var shortLimits = result.Limits{result.Line: 256, result.Output: 256, result.Ans
 // stored is attempt as the reports get it.
 func (l *Ledger) stored(attempt result.Attempt, wholeAnswers bool) result.Attempt {
 	attempt.File = files.Relative(l.config.Workspace, attempt.File)
-	// The calls are masked and bounded already, and must not use up the room for the output of failures.
-	calls := attempt.Calls
-	attempt.Calls = nil
+	// The watcher's calls are masked and bounded already, and must not use up the room for the output of failures.
+	var watched []result.Call
+	if l.config.Calls != nil {
+		watched, attempt.Calls = attempt.Calls, nil
+	}
 	l.fit(&attempt, wholeAnswers)
-	attempt.Calls = calls
+	attempt.Calls = append(attempt.Calls, watched...)
 	return attempt
 }
 

@@ -45,13 +45,25 @@ var Inputs = []Input{
 	},
 	{
 		Name: "attempts", Repeatable: true,
-		Description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries.",
-		set:         addOverride,
+		Description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. " +
+			"`REGEX=K/N` asks for K passes of N attempts, and `3/3` suits a test of what must never happen.",
+		set: addOverride,
 	},
 	{
 		Name: "min-passes", Default: "1",
 		Description: "Passes that a test needs within its attempts.",
 		set:         func(o *Options, v string) (err error) { o.Policy.MinPasses, err = attemptCount(v); return },
+	},
+	{
+		Name: "min-samples", Default: "1",
+		Description: "Run every test at least this often, up to 100. One run with 30 makes a history that the regression gate can use.",
+		set:         func(o *Options, v string) (err error) { o.MinSamples, err = sampleCount(v); return },
+	},
+	{
+		Name: "quarantine", Repeatable: true,
+		Description: "`REGEX`, or `REGEX=YYYY-MM-DD` with its last day in UTC. The tests whose names match run and are reported, and " +
+			"their failed assertions do not fail the run. Their system errors do.",
+		set: addQuarantine,
 	},
 	{
 		Name: "retry-on", Default: "assertion",
@@ -93,6 +105,11 @@ var Inputs = []Input{
 		Name: "max-retry-rate", Default: none,
 		Description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above 50% there is always a warning.",
 		set:         func(o *Options, v string) (err error) { o.MaxRetryRate, err = orNone(v, 1, fraction); return },
+	},
+	{
+		Name: "max-skipped", Default: none,
+		Description: "Fail the run when more tests than this were skipped, as `3` or `10%`. With shards, the merged run decides.",
+		set:         func(o *Options, v string) (err error) { o.MaxSkipped, err = optional(v, skipLimit); return },
 	},
 	{
 		Name: "timeout", Default: none,
@@ -215,6 +232,12 @@ var Inputs = []Input{
 			o.Gate, err = switchOr(v, gate.Fail, gate.Off, gate.Off, gate.Warn, gate.Fail, gate.Thorough)
 			return
 		},
+	},
+	{
+		Name: "accept", Repeatable: true,
+		Description: "`REGEX=YYYY-MM-DD` accepts a change in the tests whose names match. The gate forgets their history up to and " +
+			"including that day, in UTC.",
+		set: addAccepted,
 	},
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/gate"
+	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/junit"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
@@ -34,6 +35,10 @@ type Options struct {
 	Gate      gate.Mode
 	// MaxRetryRate is 1 if the user set none.
 	MaxRetryRate float64
+	MaxSkipped   *result.SkipLimit
+	MinSamples   int
+
+	Quarantine, Accepted []history.Dated
 
 	Calls calls.Settings
 
@@ -117,6 +122,7 @@ func (o Options) conflicts(label func(name string) string) (faults []error) {
 	refuse(policy.Adaptive && o.Gate == gate.Off, "max-attempts", `"auto" would hide regressions with regression-gate off; use fail or thorough`)
 	refuse(o.Gate.Enforced() && noHistory, "regression-gate", "%q needs a history; set history or history-branch", o.Gate)
 	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history", `"always" needs a history; set history or history-branch`)
+	refuse(len(o.Accepted) > 0 && noHistory, "accept", "it needs a history; set history or history-branch")
 	refuse(o.History != "" && o.HistoryBranch != "", "history", "cannot be used with history-branch; use one of them")
 	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || len(o.JUnitInput) > 0), "results", "reports on files instead of running; leave out command, shard and junit-input")
 	refuse(len(o.Results) > 0 && (o.Calls.Replay != "" || o.Calls.MaxCalls != nil || o.Calls.MaxCost != nil), "results",

@@ -25,7 +25,7 @@ func TestValuesAsPeopleTypeThem(t *testing.T) {
 		{"timeout", func(o Options) any { return o.Timeout }, map[string]string{"5m": "5m0s", "1h 30M": "1h30m0s", "5 minutes": "5m0s", "90 sec": "1m30s", "250ms": "250ms"}},
 		{"comment", func(o Options) any { return o.Comment }, map[string]string{"True": "always", "false": "never", "On_Retry": "on-retry"}},
 		{"retry-on", func(o Options) any { return o.Policy.On }, map[string]string{"Assertion, rate limit,": "[assertion rate_limit]", "server\r\nformat": "[server format]", "[server timeout]": "[server timeout]"}},
-		{"attempts", func(o Options) any { return o.Policy.Overrides }, map[string]string{"a=b = 2\r\n\r\n c=1\r\n": "[{a=b 2} {c 1}]"}},
+		{"attempts", func(o Options) any { return o.Policy.Overrides }, map[string]string{"a=b = 2\r\n\r\n c=1\r\n": "[{a=b 2 0} {c 1 0}]"}},
 		{"pr-number", func(o Options) any { return o.PRNumber }, map[string]string{"#12": "12"}},
 		{"command", func(o Options) any { return o.Command }, map[string]string{"cd e2e\r\nmake\r\n": "cd e2e\nmake"}},
 	} {

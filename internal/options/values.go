@@ -162,10 +162,20 @@ func addOverride(o *Options, value string) error {
 	if err != nil {
 		return err
 	}
-	attempts, err := attemptCount(strings.TrimSpace(value[equals+1:]))
-	if err != nil {
-		return fmt.Errorf("in %q: %w", value, err)
+	override, attempts := retry.Override{Pattern: pattern}, value[equals+1:]
+	if passes, of, found := strings.Cut(attempts, "/"); found {
+		override.Passes, err = attemptCount(strings.TrimSpace(passes))
+		attempts = of
 	}
-	o.Policy.Overrides = append(o.Policy.Overrides, retry.Override{Pattern: pattern, Attempts: attempts})
+	if err == nil {
+		override.Attempts, err = attemptCount(strings.TrimSpace(attempts))
+	}
+	switch {
+	case err != nil:
+		return fmt.Errorf("in %q: %w", value, err)
+	case override.Passes > override.Attempts:
+		return fmt.Errorf("in %q: %d passes cannot fit in %d attempts; write passes/attempts", value, override.Passes, override.Attempts)
+	}
+	o.Policy.Overrides = append(o.Policy.Overrides, override)
 	return nil
 }

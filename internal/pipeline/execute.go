@@ -30,6 +30,7 @@ import (
 type execution struct {
 	*Pipeline
 	ledger *ledger.Ledger
+	gate   *gate.Gate
 	// watcher is nil unless model calls are watched.
 	watcher *calls.Watcher
 	// args is the command and dir the absolute folder to run it in; shown is the command as the user wrote it.
@@ -72,9 +73,11 @@ func (p *Pipeline) newExecution() (x *execution, err error) {
 
 func (x *execution) collect(ctx context.Context) []merge.Part {
 	o := x.options
+	x.gate = x.newGate(x.leg, o.Shard)
+	x.gate.Earlier = func(id result.TestID) result.EarlierAttempts { return x.memory.Attempts(x.workflow(), x.leg, id) }
 	config := ledger.Config{
 		Policy: o.Policy, Patterns: o.Patterns, Redactor: x.redactor, Workspace: x.workspace, Log: x.log, Calls: x.watcher,
-		Gate: gate.Gate{Mode: o.Gate, Baseline: x.history.before.Baseline(x.leg), Costly: len(o.JUnitInput) > 0},
+		Gate: x.gate,
 	}
 	if o.Shard.Count > 0 {
 		config.Split = shard.New(o.Shard, x.history.before.Durations(x.leg, x.event.Time))
@@ -95,10 +98,15 @@ func (x *execution) collect(ctx context.Context) []merge.Part {
 	run := x.ledger.Finish()
 	run.Started, run.Seconds = started.UTC().Truncate(time.Second), time.Since(started).Round(time.Millisecond).Seconds()
 	run.ID, run.Leg, run.Command, run.Directory = rand.Text(), x.leg, x.redactor.String(x.shown), x.relative(x.dir)
+	for i, test := range run.Tests {
+		run.Tests[i].Earlier = x.gate.Earlier(test.ID())
+	}
 	x.finishWatching(&run)
 	gate.WarnOfSkippedSuites(&run)
 	return []merge.Part{{Run: run}}
 }
+
+func (x *execution) gateFor(result.Run) *gate.Gate { return x.gate }
 
 func (x *execution) join(parts []merge.Part) result.Run {
 	adviseHostAction(&parts[0].Run, x.env)

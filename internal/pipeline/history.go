@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"time"
 
-	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/history/store"
@@ -82,24 +82,25 @@ func (p *Pipeline) historyStore() (store.Store, error) {
 }
 
 func (p *Pipeline) warnOfHistory(format string, args ...any) {
-	p.history.warnings = append(p.history.warnings, p.line(fmt.Sprintf(format, args...)))
+	if warning := p.line(fmt.Sprintf(format, args...)); !slices.Contains(p.history.warnings, warning) {
+		p.history.warnings = append(p.history.warnings, warning)
+	}
 }
 
-func (p *Pipeline) compareWithHistory(run *result.Run) {
-	if p.history.store != nil {
-		(&gate.Gate{Mode: p.options.Gate, Baseline: p.history.before.Baseline(run.Leg)}).Compare(run)
-	}
+// onBase reports whether this is a run of the branch that the history follows.
+func (p *Pipeline) onBase() bool {
+	return p.options.RecordHistory == options.RecordAlways || p.event.OnDefaultBranch()
 }
 
 // addToHistory records a run, if this is the place for that.
 func (p *Pipeline) addToHistory(ctx context.Context, run result.Run) {
 	switch when := p.options.RecordHistory; {
-	case p.history.store == nil, when == options.RecordNever, ctx.Err() != nil, result.Count(run.Tests).Executed() == 0:
+	case p.history.store == nil, when == options.RecordNever, ctx.Err() != nil, result.Count(run.Tests).NoneRan():
 		return
 	case run.ModelCalls == result.Replay:
 		fmt.Fprintln(p.log, "llm-e2e: this is a replay, so the history is not written")
 		return
-	case when == options.RecordAuto && !p.event.OnDefaultBranch():
+	case !p.onBase():
 		fmt.Fprintln(p.log, "llm-e2e: not on the default branch, so the history is read and not written")
 		return
 	}

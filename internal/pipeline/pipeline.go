@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/comment"
 	"github.com/org/llm-e2e-action/internal/gate"
 	"github.com/org/llm-e2e-action/internal/github/githubapi"
 	"github.com/org/llm-e2e-action/internal/options"
@@ -40,6 +41,7 @@ type Pipeline struct {
 	eventErr error
 	leg      string
 	history  storedHistory
+	memory   comment.Memory
 }
 
 // New prepares a pipeline. If o has Results it reports on those files, and otherwise it runs the command.
@@ -56,6 +58,7 @@ func New(o options.Options, env process.Env, stdout, stderr io.Writer) *Pipeline
 // A source gives the parts of a run, and joins them once each has been judged.
 type source interface {
 	collect(context.Context) []merge.Part
+	gateFor(result.Run) *gate.Gate
 	join([]merge.Part) result.Run
 }
 
@@ -76,16 +79,20 @@ func (p *Pipeline) Run(ctx context.Context) (result.Status, error) {
 		return "", err
 	}
 	p.openHistory(ctx)
+	p.recallEarlierRuns(ctx)
 	parts := from.collect(ctx)
 	for i := range parts {
-		gate.RequireTests(&parts[i].Run)
-		p.compareWithHistory(&parts[i].Run)
+		p.judge(&parts[i].Run, from.gateFor(parts[i].Run))
 		p.addToHistory(ctx, parts[i].Run)
 	}
 	run := from.join(parts)
 	// There may have been no part at all.
 	gate.RequireTests(&run)
 	gate.LimitRetryRate(&run, p.options.MaxRetryRate)
+	gate.LimitSkipped(&run, p.options.MaxSkipped)
+	if earlier := p.memory.Before(run); len(earlier) > 0 {
+		run.Earlier = earlier
+	}
 	run.Warnings = append(run.Warnings, p.history.warnings...)
 	return p.publish(ctx, run), nil
 }
@@ -124,6 +131,8 @@ func (s *savedResults) collect(ctx context.Context) []merge.Part {
 	}
 	return parts
 }
+
+func (s *savedResults) gateFor(run result.Run) *gate.Gate { return s.newGate(run.Leg, run.Shard) }
 
 func (s *savedResults) join(parts []merge.Part) result.Run {
 	run := merge.Runs(parts, s.options.MinLegs, s.options.Gate)

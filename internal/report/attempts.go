@@ -14,7 +14,7 @@ import (
 func attemptsSection(v view) section {
 	tests := slices.DeleteFunc(v.troubled(), func(test result.Test) bool { return len(test.Attempts) == 0 })
 	for _, test := range v.Tests {
-		if test.Status == result.Passed && slices.ContainsFunc(test.Attempts, worthReading) {
+		if test.FailedInQuarantine() || test.Status == result.Passed && slices.ContainsFunc(test.Attempts, worthReading) {
 			tests = append(tests, test)
 		}
 	}

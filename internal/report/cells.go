@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 func (v view) testTable(tests []result.Test, whyHeading string) section {
 	columns := []column[result.Test]{{"Test", v.testCell}, {"Attempts", attemptsCell}, {whyHeading, v.whyCell}}
 	if slices.ContainsFunc(tests, hasDiagnosis) {
-		columns = append(columns, column[result.Test]{"History", historyCell})
+		columns = append(columns, column[result.Test]{"History", v.historyCell})
 	}
 	return table(tests, columns...)
 }
@@ -74,6 +75,9 @@ func mark(attempt result.Attempt) string {
 // whyCell gives one reason, and says whether the other attempts had the same:
 // a reason that never changes points at the code, and one that does at the model.
 func (v view) whyCell(test result.Test, d detail) string {
+	if !test.Status.Red() && test.Failures() == 0 {
+		return "It did not fail in this run."
+	}
 	why := cause(test)
 	cell, stopped := reasonMarkdown(why, d), prose(test.Stopped, d.reason)
 	if stoppedExplains(test) {
@@ -98,6 +102,10 @@ func (v view) whyCell(test result.Test, d detail) string {
 	}
 	if n := test.Samples(); n > 0 {
 		notes = append(notes, text.Count(n, "extra sample")+" for the regression gate, marked ( ).")
+	}
+	if earlier := test.Earlier; earlier.Failures > 0 {
+		attempts := text.Count(earlier.Passes+earlier.Failures, "attempt")
+		notes = append(notes, fmt.Sprintf("In earlier runs of this commit it passed %d of %s.", earlier.Passes, attempts))
 	}
 	if stopped != "" {
 		notes = append(notes, "No more attempts: "+stopped)

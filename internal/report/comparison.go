@@ -1,9 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
@@ -16,20 +16,22 @@ func (v view) usualRetryRate() string {
 		return ""
 	}
 	return fmt.Sprintf(", against %s on %s over %s", text.Percent(float64(base.Retried)/float64(base.Executed)),
-		cmp.Or(code(base.Branch, 60), "the default branch"), text.Count(base.Runs, "run"))
+		v.baseBranch(asCode(60)), text.Count(base.Runs, "run"))
 }
 
 func missingRunsLine(v view) string {
 	if v.Baseline == nil || v.Baseline.MissingRuns <= 0 {
 		return ""
 	}
-	return fmt.Sprintf("\nThe history needs %s before it can tell a flaky test from a regression.\n", text.Count(v.Baseline.MissingRuns, "more run"))
+	return fmt.Sprintf("\nThe history needs %s, or one with `min-samples: 30`, before it can tell a flaky test from a regression.\n",
+		text.Count(v.Baseline.MissingRuns, "more run"))
 }
 
 var diagnosisLabels = map[result.Diagnosis]string{
 	result.KnownFlaky:   "known flaky",
 	result.NewTest:      "new test",
 	result.Regressed:    "**regressed**",
+	result.AlsoOnBase:   "fails on the default branch too",
 	result.Inconclusive: "inconclusive",
 }
 
@@ -37,7 +39,7 @@ func hasDiagnosis(test result.Test) bool {
 	return test.History != nil && diagnosisLabels[test.History.Diagnosis] != ""
 }
 
-func historyCell(test result.Test, _ detail) string {
+func (v view) historyCell(test result.Test, _ detail) string {
 	if !hasDiagnosis(test) {
 		return ""
 	}
@@ -46,6 +48,13 @@ func historyCell(test result.Test, _ detail) string {
 	if past.Attempts > 0 && past.Passes >= 0 && past.Passes <= past.Attempts {
 		cell += fmt.Sprintf("<br><sub>usually passes %d of %s (%s)</sub>", past.Passes, text.Count(past.Attempts, "attempt"),
 			text.Percent(float64(past.Passes)/float64(past.Attempts)))
+	}
+	if past.Since != nil && past.BaseAttempts > 0 {
+		cell += fmt.Sprintf("<br><sub>%d of %d on %s%s</sub>", past.BasePasses, past.BaseAttempts, v.baseBranch(asCode(60)),
+			since(*past.Since, asCode(60)))
+	}
+	if parts := changedParts(test); len(parts) > 0 {
+		cell += "<br><sub>its " + strings.Join(parts, " and ") + " changed</sub>"
 	}
 	if past.MissingRuns > 0 && past.Diagnosis != result.NewTest {
 		cell += "<br><sub>needs " + text.Count(past.MissingRuns, "more run") + "</sub>"
@@ -56,7 +65,7 @@ func historyCell(test result.Test, _ detail) string {
 // passedButRegressedSection keeps what regression-gate: warn found out of the folds.
 func passedButRegressedSection(v view) section {
 	tests := slices.DeleteFunc(slices.Clone(v.Tests), func(test result.Test) bool {
-		return test.Status.Red() || !hasDiagnosis(test) || test.History.Diagnosis != result.Regressed
+		return test.Status.Red() || !test.Found(result.Regressed)
 	})
 	return v.testTable(tests, "Why it failed").under("📉 Passed, but regressed")
 }

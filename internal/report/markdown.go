@@ -27,9 +27,15 @@ type Page struct {
 // The sections of a page, in order. Open ones say why the run is red; folded ones get the room that is left,
 // and spare ones what those leave, so that the calls of tests that passed never crowd out those of one that failed.
 var (
-	openSections   = []func(view) section{gatesSection, problemsSection, failuresSection, errorsSection, passedButRegressedSection, legsSection}
-	foldedSections = []func(view) section{flakySection, sideBySideSection, slowerSection, attemptsSection, runCallsSection, problemOutputSection, warningsSection, reproduceSection}
-	spareSections  = []func(view) section{spendingSection, passedCallsSection}
+	openSections = []func(view) section{
+		gatesSection, problemsSection, vanishedSection, failuresSection, errorsSection, passedButRegressedSection,
+		newTestsSection, legsSection,
+	}
+	foldedSections = []func(view) section{
+		flakySection, quarantineSection, sideBySideSection, slowerSection, attemptsSection, runCallsSection,
+		problemOutputSection, warningsSection, reproduceSection,
+	}
+	spareSections = []func(view) section{spendingSection, passedCallsSection}
 )
 
 const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.json` and `junit.xml` have the rest.\n"
@@ -40,7 +46,8 @@ const shortenedNote = "\n> [!NOTE]\n> This report was shortened to fit. `result.
 func Markdown(run result.Run, page Page) string {
 	v := newView(run)
 	limit := cmp.Or(page.Limit, SummaryLimit)
-	head, foot := headline(v, page)+passesLine(v)+causesLine(v)+missingRunsLine(v)+suiteRegressedLine(v), usageLines(v)+footer(v, page)
+	head := headline(v, page) + noticeLines(v) + passesLine(v) + causesLine(v) + missingRunsLine(v) + suiteRegressedLine(v)
+	foot := usageLines(v) + footer(v, page)
 	budget := limit - len(head) - len(foot) - len(shortenedNote)
 	if budget < 0 {
 		return wholeLines(head, limit)
@@ -99,6 +106,8 @@ func icon(status result.Status) string {
 		return "🔁"
 	case result.Failed:
 		return "❌"
+	case result.Skipped:
+		return "🚧"
 	}
 	return "⚠️"
 }

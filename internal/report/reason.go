@@ -59,11 +59,11 @@ func story(test result.Test) string {
 	switch {
 	case test.Status == result.Flaky && test.PassedOn() > 1:
 		return fmt.Sprintf("passed on attempt %d", test.PassedOn())
-	case test.Status == result.Flaky, broken == 0 && passed > 0:
+	case test.Status == result.Flaky, test.Status == result.Passed, broken == 0 && passed > 0:
 		return fmt.Sprintf("passed %d of %s", passed, text.Count(n, "attempt"))
 	case n <= 1:
 		return "not retried"
-	case test.Status == result.Failed:
+	case test.Status == result.Failed, test.FailedInQuarantine():
 		return fmt.Sprintf("failed %d of %d attempts", broken, n)
 	}
 	return fmt.Sprintf("errored after %d attempts", n)

@@ -54,11 +54,15 @@ func (v view) counts() string {
 	add(t.Errored, text.Count(t.Errored, "system error"))
 	add(len(v.Problems), text.Count(len(v.Problems), "problem"))
 	add(len(v.ClosedGates), text.Count(len(v.ClosedGates), "closed gate"))
-	if t.Executed() == 0 {
+	if t.NoneRan() {
 		parts = append(parts, "no test ran")
 	}
 	add(t.Executed(), fmt.Sprintf("%d of %d passed", t.Passed, t.Executed()))
-	add(t.Skipped, fmt.Sprintf("%d skipped", t.Skipped))
+	add(t.FailedInQuarantine, fmt.Sprintf("%d failed in quarantine", t.FailedInQuarantine))
+	add(t.Skipped-t.FailedInQuarantine, fmt.Sprintf("%d skipped", t.Skipped-t.FailedInQuarantine))
+	if v.Baseline != nil {
+		add(len(v.Baseline.Missing), fmt.Sprintf("%d missing", len(v.Baseline.Missing)))
+	}
 	return strings.Join(parts, ", ")
 }
 

@@ -36,6 +36,12 @@ func Terminal(w io.Writer, run result.Run) {
 	list(&out, "Passed after a retry", withCalls, func(test result.Test) string {
 		return v.title(test) + ", " + story(test) + v.terminalCalls(test)
 	})
+	list(&out, "Tests that usually run, and did not", slices.Concat(v.vanished()), func(test result.Test) string {
+		return v.title(test) + ": " + absence(test, asLine(terminalReasonBytes))
+	})
+	withPassRate := func(test result.Test) string { return v.title(test) + " " + passRate(test) }
+	list(&out, "New tests", v.newTests(), withPassRate)
+	list(&out, "In quarantine", v.quarantined(), withPassRate)
 	list(&out, "Problems", v.Problems, func(problem result.Problem) string {
 		return labelled(problem.Title(), text.Line(problem.Message, terminalReasonBytes))
 	})
@@ -53,6 +59,9 @@ func Terminal(w io.Writer, run result.Run) {
 	v.listSpending(&out)
 	fmt.Fprintf(&out, "\n%s%s: %s\n", strings.ToUpper(string(v.Verdict())), v.replayMark(), v.counts())
 	fmt.Fprintf(&out, "%s.%s\n", v.retryRate(), v.retryCost())
+	for _, notice := range v.notices(asLine(nameBytes)) {
+		out.WriteString(notice + "\n")
+	}
 	if v.ModelCalls != "" {
 		out.WriteString(v.Spending(asLine(modelBytes)) + "\n")
 	}

@@ -21,6 +21,8 @@ type Call struct {
 	// Endpoint is the method, host and path, such as "POST api.openai.com/v1/responses".
 	Endpoint string `json:"endpoint,omitempty"`
 	Model    string `json:"model,omitempty"`
+	// Request is set if the call asked for an answer.
+	Request RequestDigest `json:"request,omitempty"`
 	// Status is 0 if no reply came.
 	Status  int     `json:"status,omitempty"`
 	Seconds float64 `json:"seconds"`
@@ -82,9 +84,10 @@ func believable(t Tokens) Tokens {
 func (c Call) Accepted() bool { return c.Status > 0 && c.Status < http.StatusMultipleChoices }
 
 // Succeeded reports whether the model did its work. A look at the list of models does not show that.
-func (c Call) Succeeded() bool { return c.Accepted() && c.Fault == "" && !c.isLookup() }
+func (c Call) Succeeded() bool { return c.Accepted() && c.Fault == "" && !c.IsLookup() }
 
-func (c Call) isLookup() bool {
+// IsLookup reports whether the call only reads facts, such as the list of models or a count of tokens.
+func (c Call) IsLookup() bool {
 	method, path, _ := strings.Cut(c.Endpoint, " ")
 	isRead := (method == http.MethodGet || method == http.MethodHead) && c.Status != http.StatusSwitchingProtocols
 	return isRead || strings.HasSuffix(path, "/api/show") || strings.HasSuffix(path, "/count_tokens") || strings.HasSuffix(path, ":countTokens")
@@ -119,7 +122,7 @@ func (c Call) Usage() Usage {
 		return Usage{}
 	}
 	usage := Usage{Calls: 1, Tokens: c.Tokens()}
-	switch charged := (c.Accepted() || c.Status == 0 && c.Fault == "") && !c.isLookup(); {
+	switch charged := (c.Accepted() || c.Status == 0 && c.Fault == "") && !c.IsLookup(); {
 	case c.Cost != nil && *c.Cost >= 0 && *c.Cost <= mostDollars:
 		usage.Cost, usage.Priced = max(*c.Cost, 0), 1
 		if c.Error != "" {

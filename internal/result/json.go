@@ -117,7 +117,7 @@ func (t Test) validate() error {
 	switch {
 	case !slices.Contains([]Status{Passed, Flaky, Failed, Errored, Skipped}, t.Status):
 		return fmt.Errorf("has the unknown status %q", t.Status)
-	case t.Status == Skipped && t.Failures() > 0:
+	case t.Status == Skipped && t.Failures() > 0 && !t.Quarantined:
 		return errors.New("is skipped, but has a failed attempt")
 	case t.Status != Skipped && !t.Status.Red() && t.PassedOn() == 0:
 		return fmt.Errorf("is %s, but has no attempt that passed", t.Status)

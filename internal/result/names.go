@@ -1,6 +1,23 @@
 package result
 
-import "fmt"
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Covers reports whether a user's pattern matches a test's name or one of its parents, so that ^TestTable$ reaches its
+// subtests.
+func Covers(pattern *regexp.Regexp, name string) bool {
+	for !pattern.MatchString(name) {
+		slash := strings.LastIndexByte(name, '/')
+		if slash < 0 {
+			return false
+		}
+		name = name[:slash]
+	}
+	return true
+}
 
 // Names hands out test names that are unique within their suites. Two executions under one name, say with two models,
 // are two tests: a pass of one must not clear a failure of the other.

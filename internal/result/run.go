@@ -28,10 +28,29 @@ type Run struct {
 	Calls      []Call     `json:"calls,omitempty"`
 	// Baseline is set if the run had a history to compare with, even an empty one.
 	Baseline *Baseline `json:"baseline,omitempty"`
+	// Earlier are the runs of the same commit before this one, oldest first.
+	Earlier []EarlierRun `json:"earlier,omitempty"`
+	// ForMerge is set in a shard.
+	ForMerge ForMerge `json:"for_merge,omitzero"`
 	// Warnings change no verdict.
 	Warnings []string `json:"warnings,omitempty"`
 	// Merged is set in a run that was put together from saved results.
 	Merged *Merged `json:"merged,omitempty"`
+}
+
+// ForMerge holds the questions that a shard cannot answer alone, since it sees only a part of the suite.
+type ForMerge struct {
+	MaxSkipped *SkipLimit `json:"max_skipped,omitempty"`
+	// Unmatched are the patterns of quarantine that match none of the shard's tests.
+	Unmatched []string `json:"unmatched,omitempty"`
+	// Absent are the tests that usually run, and are not in this shard. Only the first shard lists them.
+	Absent []TestID `json:"absent,omitempty"`
+}
+
+// A SkipLimit is the most tests that may be skipped: a number of them, or a percentage.
+type SkipLimit struct {
+	Most    float64 `json:"most"`
+	Percent bool    `json:"percent,omitempty"`
 }
 
 // Merged says what went into a run, so that a later merge counts none of it twice.

@@ -20,8 +20,8 @@ func (s Status) Red() bool { return s != Passed && s != Flaky && s != Skipped }
 
 // A TestID names a test within a run.
 type TestID struct {
-	Suite string `json:"suite"`
-	Name  string `json:"name"`
+	Suite string `json:"suite" text:"whole"`
+	Name  string `json:"name" text:"whole"`
 }
 
 // A Test is a list of attempts, in the order they were started, and the status that the retry policy gave them.
@@ -40,6 +40,19 @@ type Test struct {
 	// Reproduce is a shell command that runs this test alone. Only tests with a failure have one.
 	Reproduce string      `json:"reproduce,omitempty" text:"whole"`
 	History   *Comparison `json:"history,omitempty"`
+	// Quarantined marks a test whose failed assertions do not fail the run. If they would have, it is [Skipped].
+	Quarantined bool            `json:"quarantined,omitempty"`
+	Earlier     EarlierAttempts `json:"earlier,omitzero"`
+}
+
+// FailedInQuarantine reports whether the test ran and failed, although its status is [Skipped].
+func (t Test) FailedInQuarantine() bool {
+	return t.Quarantined && t.Status == Skipped && t.Failures() > 0
+}
+
+// Found reports whether the history made this of the test.
+func (t Test) Found(diagnosis Diagnosis) bool {
+	return t.History != nil && t.History.Diagnosis == diagnosis
 }
 
 // ID names the test within its leg.

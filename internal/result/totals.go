@@ -5,6 +5,8 @@ type Totals struct {
 	Tests int
 	// Passed includes Flaky.
 	Passed, Flaky, Failed, Errored, Skipped int
+	// Quarantined counts the tests in quarantine, whatever their status. FailedInQuarantine are among the Skipped.
+	Quarantined, FailedInQuarantine int
 	// Attempts leaves out tests that were skipped.
 	Attempts int
 	// Retried counts tests that ran again after failing; Retries and RetrySeconds are what that cost.
@@ -36,9 +38,14 @@ func (t *Totals) add(test Test) {
 	for _, attempt := range test.Attempts {
 		t.Tokens, t.Requests = t.Tokens.Add(attempt.Tokens), t.Requests.Add(attempt.Requests)
 	}
+	if test.Quarantined {
+		t.Quarantined++
+	}
 	switch test.Status {
 	case Skipped:
-		t.Skipped++
+		if t.Skipped++; test.FailedInQuarantine() {
+			t.FailedInQuarantine++
+		}
 		return
 	case Passed:
 		t.Passed++
@@ -73,6 +80,9 @@ func (t *Totals) add(test Test) {
 
 // Executed counts the tests that were not skipped. Rates are fractions of it.
 func (t Totals) Executed() int { return t.Tests - t.Skipped }
+
+// NoneRan reports whether no test ran at all, not even in quarantine.
+func (t Totals) NoneRan() bool { return t.Executed()+t.FailedInQuarantine == 0 }
 
 // RetryRate is the share of tests that ran again after failing.
 func (t Totals) RetryRate() float64 { return t.share(t.Retried) }

@@ -3,11 +3,11 @@
 package retry
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/text"
@@ -47,6 +47,8 @@ type Policy struct {
 type Override struct {
 	Pattern  *regexp.Regexp
 	Attempts int
+	// Passes is K of the form K/N, or 0.
+	Passes int
 }
 
 // TestOptions are what a test asks for itself, through llmtest or a client.
@@ -76,6 +78,8 @@ type Progress struct {
 	Prepaid bool
 	// Exhausted says that the framework's own retries have failed too, so that ours would stack on them.
 	Exhausted bool
+	// RunFailed says that the run is red, whatever becomes of this test.
+	RunFailed bool
 }
 
 // A Decision is what the policy makes of a test's progress. Runners are sent the fields that have a JSON name.
@@ -87,6 +91,8 @@ type Decision struct {
 	WaitSeconds float64 `json:"wait_seconds,omitempty"`
 	// AtOnce, if above 1, is how many attempts to start together. All must be recorded, in the order of their start.
 	AtOnce int `json:"at_once,omitempty"`
+	// Quarantined says that the framework is to show the test as skipped if its status is failed.
+	Quarantined bool `json:"quarantined,omitempty"`
 	// Sample says that the attempt is for the regression gate; plain retries would have stopped.
 	Sample bool `json:"-"`
 	// Cost is what the decision takes from the budget, and Allowed how many attempts the test may have in all.
@@ -105,6 +111,9 @@ func (p Policy) Decide(test Progress) Decision {
 		}
 	}
 	soFar := result.Test{Attempts: test.Attempts}
+	if p.AllowsNoFailure(test.Name) && slices.ContainsFunc(test.Attempts, failedAssertion) {
+		return Decision{Allowed: allowed, Status: result.Failed, Stopped: "it must pass every attempt"}
+	}
 	missing := min(p.passesNeeded(test), allowed) - soFar.Passes()
 	left, last := test.Left(allowed), test.Last()
 
@@ -116,6 +125,8 @@ func (p Policy) Decide(test Progress) Decision {
 	case last.Broke() && !p.Retries(last):
 		decision.Stopped = p.whyNotRetried(last)
 	case left <= 0:
+	case missing > left && p.HasQuota(test.Name):
+		decision.Stopped = fmt.Sprintf("it can no longer pass %d of %d attempts", p.passesNeeded(test), allowed)
 	case missing > left:
 		decision.Stopped = fmt.Sprintf("it can no longer reach min-passes (%d)", p.passesNeeded(test))
 	case soFar.Failures() == 0, test.Prepaid:
@@ -150,15 +161,40 @@ func (t Progress) Left(limit int) int {
 	return limit - max(len(t.Attempts), t.Rounds)
 }
 
-func (p Policy) passesNeeded(test Progress) int { return max(p.MinPasses, test.Options.MinPasses, 1) }
+// HasQuota reports whether the user asked for K passes of N attempts. No further attempt can make up for a miss.
+func (p Policy) HasQuota(name string) bool { return p.override(name).Passes > 0 }
 
-func (p Policy) allowed(test Progress) int {
+// AllowsNoFailure reports whether the user asked for N passes of N. Any failed assertion then fails the test.
+func (p Policy) AllowsNoFailure(name string) bool {
+	override := p.override(name)
+	return override.Passes > 0 && override.Passes == override.Attempts
+}
+
+// OptedOut reports whether this test in particular is to run only once.
+func (p Policy) OptedOut(test Progress) bool {
+	return cmp.Or(p.override(test.Name).Attempts, test.Options.Attempts) == 1
+}
+
+// override is zero if none matches.
+func (p Policy) override(name string) Override {
 	for _, override := range slices.Backward(p.Overrides) {
-		if override.covers(test.Name) {
-			return override.Attempts
+		if result.Covers(override.Pattern, name) {
+			return override
 		}
 	}
-	switch {
+	return Override{}
+}
+
+func failedAssertion(attempt result.Attempt) bool { return attempt.Outcome == result.OutcomeFailed }
+
+func (p Policy) passesNeeded(test Progress) int {
+	return cmp.Or(p.override(test.Name).Passes, max(p.MinPasses, test.Options.MinPasses, 1))
+}
+
+func (p Policy) allowed(test Progress) int {
+	switch override := p.override(test.Name); {
+	case override.Attempts > 0:
+		return override.Attempts
 	case test.Options.Attempts > 0:
 		return min(test.Options.Attempts, result.AttemptLimit)
 	case test.AdaptiveAttempts > 0:
@@ -167,18 +203,6 @@ func (p Policy) allowed(test Progress) int {
 		return max(p.MaxAttempts, DefaultAttempts)
 	}
 	return p.MaxAttempts
-}
-
-// covers also tries the name's parents, so that ^TestTable$ reaches its subtests.
-func (o Override) covers(name string) bool {
-	for !o.Pattern.MatchString(name) {
-		slash := strings.LastIndexByte(name, '/')
-		if slash < 0 {
-			return false
-		}
-		name = name[:slash]
-	}
-	return true
 }
 
 func status(test result.Test, enoughPasses bool) result.Status {

@@ -38,7 +38,7 @@ func onConnection(p *Policy) { p.On = append(p.On, result.Connection) }
 
 func TestDecide(t *testing.T) {
 	optOut := func(p *Policy) {
-		p.Overrides = []Override{{regexp.MustCompile("Test"), 9}, {regexp.MustCompile("^TestTable$"), 1}}
+		p.Overrides = []Override{{regexp.MustCompile("Test"), 9, 0}, {regexp.MustCompile("^TestTable$"), 1, 0}}
 	}
 	for name, c := range map[string]struct {
 		policy  Policy

@@ -31,27 +31,36 @@ type world struct {
 	// inRounds orders attempts as go test does: every first attempt, then every second.
 	// Otherwise each test finishes before the next starts, as in pytest.
 	inRounds bool
+	// With watched calls, the first changed tests of each pull request send the model another request than before.
+	watched bool
+	changed int
+	// baseSamples is min-samples in the runs of the history.
+	baseSamples int
 }
 
 type settings struct {
 	retry.Policy
-	mode gate.Mode
+	mode       gate.Mode
+	minSamples int
 }
 
 func policy(mode gate.Mode, adaptive bool) settings {
 	on := []result.Kind{result.Assertion}
-	return settings{retry.Policy{MaxAttempts: 3, MinPasses: 1, On: on, Budget: retry.NoBudget, Adaptive: adaptive}, mode}
+	return settings{retry.Policy{MaxAttempts: 3, MinPasses: 1, On: on, Budget: retry.NoBudget, Adaptive: adaptive}, mode, 1}
 }
 
-func (w world) run(random *rand.Rand, rates []float64, policy settings, baseline history.Baseline) result.Run {
-	judge := gate.Gate{Mode: policy.mode, Baseline: baseline}
-	book := ledger.New(ledger.Config{Policy: policy.Policy, Gate: judge, Log: io.Discard})
+func (w world) run(random *rand.Rand, rates []float64, policy settings, judge gate.Gate) result.Run {
+	judge.Mode, judge.MinSamples = policy.mode, policy.minSamples
+	book := ledger.New(ledger.Config{Policy: policy.Policy, Gate: &judge, Log: io.Discard})
 	session := book.Open("simulation")
 	shift := math.Exp(w.drift * random.NormFloat64())
 	for queue := random.Perm(len(rates)); len(queue) > 0; {
 		test := queue[0]
 		report := ledger.AttemptReport{Test: result.TestID{Name: strconv.Itoa(test)}}
 		report.Declared = []classify.Cause{{Kind: result.Assertion}}
+		if w.watched {
+			report.Attempt.Calls = []result.Call{{Request: map[bool]result.RequestDigest{false: "m.s.old.t.m", true: "m.s.new.t.m"}[test < w.changed]}}
+		}
 		if rate := rates[test]; random.Float64() < rate*shift/(rate*shift+1-rate) {
 			report.Attempt.Outcome = result.OutcomePassed
 		}
@@ -68,12 +77,17 @@ func (w world) run(random *rand.Rand, rates []float64, policy settings, baseline
 	return run
 }
 
-func (w world) baseline(random *rand.Rand, rates []float64) history.Baseline {
+// baseline returns a gate that has read its history, so that its copies need not.
+func (w world) baseline(random *rand.Rand, rates []float64) gate.Gate {
 	past, _ := history.Parse(nil)
+	plain := policy(gate.Off, false)
+	w.changed, plain.minSamples = 0, w.baseSamples
 	for range w.baseRuns {
-		past.Add(w.run(random, rates, policy(gate.Off, false), history.Baseline{}), history.Origin{})
+		past.Add(w.run(random, rates, plain, gate.Gate{}), history.Origin{})
 	}
-	return past.Baseline("")
+	judge := gate.Gate{Baseline: past.Baseline("")}
+	judge.Compare(&result.Run{})
+	return judge
 }
 
 var changes = []func(rates []float64){
@@ -140,6 +154,40 @@ func TestTheGateMeetsItsTargets(t *testing.T) {
 	}
 }
 
+func TestTheAimedGateMeetsItsTargets(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		world
+		want string
+		met  func(f figures) bool
+	}{
+		{"4 changed", world{baseRuns: 30, changed: 4}, "at most 1.5% | at least 55% | at least 92% | any | any | at most 2.1", func(f figures) bool {
+			return f.red[0] <= 0.015 && f.red[1] >= 0.55 && f.red[2] >= 0.92 && f.attempts <= 2.1
+		}},
+		{"none changed", world{baseRuns: 30}, "at most 1% | any | at least 45% | 100% | any | at most 1.5", func(f figures) bool {
+			return f.red[0] <= 0.01 && f.red[2] >= 0.45 && f.red[3] == 1 && f.attempts <= 1.5
+		}},
+		{"all changed", world{baseRuns: 30, changed: 40}, "at most 3% | any | any | any | at least 88% | any", func(f figures) bool {
+			return f.red[0] <= 0.03 && f.red[4] >= 0.88
+		}},
+		{"day one", world{baseRuns: 1, baseSamples: 30, changed: 4}, "at most 2% | any | at least 88% | any | any | any", func(f figures) bool {
+			return f.red[0] <= 0.02 && f.red[2] >= 0.88
+		}},
+	} {
+		for _, inRounds := range []bool{false, true} {
+			t.Run(fmt.Sprint(c.name, " in rounds ", inRounds), func(t *testing.T) {
+				t.Parallel()
+				w := c.world
+				w.tests, w.watched, w.inRounds = 40, true, inRounds
+				f := w.measure(policy(gate.Fail, false), max(*runs, 1200))
+				if t.Log(f); !c.met(f) {
+					t.Error("want", c.want)
+				}
+			})
+		}
+	}
+}
+
 // A small model gives such tests. Twenty samples often cannot convict one, and must not acquit it.
 func TestSamplesDoNotRescueAnUnsteadyTestThatCollapsed(t *testing.T) {
 	const pullRequests = 1000
@@ -186,6 +234,7 @@ func TestTable(t *testing.T) {
 		{"5 tests", world{tests: 5, baseRuns: 30}, fail},
 		{"drift 0.3", world{tests: 40, baseRuns: 30, drift: 0.3}, fail},
 		{"drift 0.6", world{tests: 40, baseRuns: 30, drift: 0.6}, fail},
+		{"4 changed, drift 0.6", world{tests: 40, baseRuns: 30, drift: 0.6, watched: true, changed: 4}, fail},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()

@@ -46,12 +46,11 @@ func Runs(parts []Part, minLegs int, mode gate.Mode) result.Run {
 			add(&merged, part.Run, label, names)
 			shards = append(shards, part.Run)
 		}
-		pooled := gate.Pool(shards, mode)
-		add(&merged, pooled, label, names)
-		missing := gaps(legs[name])
+		pooled, missing := gate.Pool(shards, mode), gaps(legs[name])
 		if len(missing) == 0 {
-			add(&merged, judgeSkips(shards), label, names)
+			gate.JudgeWholeLeg(&pooled, shards)
 		}
+		add(&merged, pooled, label, names)
 		for _, gap := range missing {
 			merged.Problems = append(merged.Problems, result.Problem{Kind: result.NotRun, Message: prefixed(label, gap)})
 		}
@@ -80,23 +79,6 @@ func origin(parts []Part) result.Run {
 	return run
 }
 
-// judgeSkips returns a run without tests that holds what no shard can tell alone: whether their leg executed a test,
-// and which of its suites were skipped whole.
-func judgeSkips(shards []result.Run) (leg result.Run) {
-	if shards[0].Shard.Count == 0 {
-		return leg
-	}
-	for _, shard := range shards {
-		leg.Tests = append(leg.Tests, shard.Tests...)
-	}
-	if !slices.ContainsFunc(shards, func(shard result.Run) bool { return len(shard.Problems) > 0 }) {
-		gate.RequireTests(&leg)
-	}
-	gate.WarnOfSkippedSuites(&leg)
-	leg.Tests = nil
-	return leg
-}
-
 func add(merged *result.Run, part result.Run, leg string, names result.Names) {
 	where := leg
 	if part.Shard.Count > 0 {
@@ -121,6 +103,9 @@ func add(merged *result.Run, part result.Run, leg string, names result.Names) {
 	for _, call := range part.Calls {
 		call.Leg = cmp.Or(call.Leg, leg)
 		merged.Calls = append(merged.Calls, call)
+	}
+	if len(part.Earlier) > len(merged.Earlier) {
+		merged.Earlier = part.Earlier
 	}
 	if merged.ModelCalls == "" || part.ModelCalls == result.Replay {
 		merged.ModelCalls = part.ModelCalls
@@ -147,6 +132,7 @@ func addBaseline(sum, leg *result.Baseline) *result.Baseline {
 	}
 	sum.Runs, sum.MissingRuns = min(sum.Runs, leg.Runs), max(sum.MissingRuns, leg.MissingRuns)
 	sum.Retried, sum.Executed = sum.Retried+leg.Retried, sum.Executed+leg.Executed
-	sum.SuiteRegressed = sum.SuiteRegressed || leg.SuiteRegressed
+	sum.SuiteRegressed, sum.Drop = sum.SuiteRegressed || leg.SuiteRegressed, cmp.Or(sum.Drop, leg.Drop)
+	sum.Missing = slices.Concat(sum.Missing, leg.Missing)
 	return sum
 }

@@ -1,6 +1,7 @@
 package gotest
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -73,6 +74,16 @@ func (p *printer) failure(x *execution) {
 	if p.quiet() {
 		p.print(fmt.Sprintf("--- FAIL: %s (%.2fs)\n%s", x.name, x.seconds, x.output.String()))
 	}
+}
+
+// quarantined shows a test that failed in quarantine as skipped.
+func (p *printer) quarantined(suite, test string) {
+	line := fmt.Sprintf("--- SKIP: %s (it failed, but is in quarantine)\n", test)
+	if p.json {
+		skip, _ := json.Marshal(map[string]string{"Action": "skip", "Package": suite, "Test": test})
+		line = string(skip) + "\n"
+	}
+	p.print(line)
 }
 
 // outside shows what a failed package printed outside its tests.

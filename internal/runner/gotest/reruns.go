@@ -36,7 +36,7 @@ func (s *suite) keepVerdicts() {
 			continue
 		}
 		verdict := event{Action: "pass", Package: s.name, Test: n.name}
-		if namesake := s.nodes[key{n.top().name, 1}]; namesake != nil || n.any((*node).red) {
+		if namesake := s.nodes[key{n.top().name, 1}]; namesake != nil || n.any((*node).failsRun) {
 			verdict.Action = "fail"
 		}
 		data, _ := json.Marshal(verdict)

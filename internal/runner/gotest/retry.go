@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
@@ -124,14 +125,22 @@ func (s *suite) runAll(batches []selection) {
 func (s *suite) anyDue() bool { return slices.ContainsFunc(s.tops, (*node).holdsDue) }
 
 func (s *suite) red() bool {
-	return s.hasProblem || slices.ContainsFunc(s.tops, func(top *node) bool { return top.any((*node).red) })
+	return s.hasProblem || slices.ContainsFunc(s.tops, func(top *node) bool { return top.any((*node).failsRun) })
 }
 
 // finish prints the package's closing line, which now takes the retries into account.
 func (s *suite) finish() {
 	s.run.binaries.remove(s.name)
 	s.keepVerdicts()
-	s.run.printer.result(s.resultLine, s.processes > 1, s.red())
+	for _, top := range s.tops {
+		top.walk(func(n *node) bool {
+			if n.red() && !n.failsRun() {
+				s.run.printer.quarantined(s.name, n.name)
+			}
+			return true
+		})
+	}
+	s.run.printer.result(s.resultLine, s.processes > 1 || s.red() != strings.HasPrefix(s.resultLine, "FAIL"), s.red())
 	if s.repeated > 0 && s.run.client.Settings.RetryUnit != retry.UnitSubtest {
 		s.run.client.Warn(fmt.Sprintf("In %s, passing subtests ran again %s beside a retried one, in case it depends on them. If they are independent, set retry-unit: subtest.",
 			s.name, text.Count(s.repeated, "time")))

@@ -173,7 +173,7 @@ func (s *suite) record(n *node, x *execution, report ledger.AttemptReport) {
 	s.run.redactor.Texts(&report.Facts)
 	counted := !n.Recorded() || n.Again
 	s.Record(&n.Test, report)
-	if report.Attempt.Broke() && !n.Again && (counted && n.red() || n.Outcome == result.OutcomeErrored) {
+	if report.Attempt.Broke() && !n.Again && (counted && n.failsRun() || n.Outcome == result.OutcomeErrored) {
 		s.run.printer.failure(x)
 	}
 }

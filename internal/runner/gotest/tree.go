@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 	"github.com/org/llm-e2e-action/internal/runner/rounds"
 )
@@ -34,6 +35,9 @@ type node struct {
 }
 
 func (n *node) red() bool { return n.Recorded() && n.Status.Red() }
+
+// failsRun is false for a test that failed in quarantine.
+func (n *node) failsRun() bool { return n.red() && (!n.Quarantined || n.Status != result.Failed) }
 
 func (n *node) top() *node {
 	for n.parent != nil {

@@ -93,10 +93,11 @@ class Attempts {
     });
     journal.endTest(test);
 
-    if (isPassing(status)) {
+    if (isPassing(status) || status === "quarantined") {
       // jest fails the whole run if its snapshot state still counts a mismatch.
       if (test.errors.length > 0) undoSnapshots(last);
       test.errors = [];
+      if (status === "quarantined") test.status = "skip";
       this.#passed.push(test);
     } else if (isFailing(status) && test.errors.length === 0) {
       test.errors = lastErrors.length > 0 ? lastErrors : [new Error("llm-e2e: the test did not pass often enough")];

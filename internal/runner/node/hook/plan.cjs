@@ -79,7 +79,8 @@ class Plan {
    * Runs a test for as long as the ledger asks.
    * @param {Attempt} first
    * @param {(attempt: Attempt) => Promise<Outcome>} runOnce
-   * @returns {Promise<string | undefined>} the test's status; nothing if contact was lost
+   * @returns {Promise<string | undefined>} the test's status, or "quarantined" if it failed in quarantine; nothing if
+   * contact was lost
    */
   async runWithRetries(first, runOnce) {
     for (let attempt = first; ; attempt = this.begin(attempt.test, attempt.number + 1)) {
@@ -87,7 +88,7 @@ class Plan {
       const decision = this.#record(attempt, outcome);
       if (!decision?.again) {
         this.#due.delete(attempt.test);
-        return decision?.status;
+        return decision?.quarantined && decision.status === "failed" ? "quarantined" : decision?.status;
       }
       await new Promise((resolve) => setTimeout(resolve, 1000 * (decision.wait_seconds ?? 0)));
     }

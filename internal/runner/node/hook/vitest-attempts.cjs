@@ -109,7 +109,10 @@ class Attempts {
     journal.endTest(test);
 
     const { result } = test;
-    if (isPassing(status) || isFailing(status)) {
+    if (status === "quarantined") {
+      test.mode = "skip";
+      test.result = { ...result, state: "skip", errors: undefined, note: "it failed, but is in quarantine" };
+    } else if (isPassing(status) || isFailing(status)) {
       const lastErrors = results.findLast(({ state }) => state === "fail")?.errors;
       const tooFewPasses = { name: "Error", message: "llm-e2e: the test did not pass often enough" };
       test.mode = "run";

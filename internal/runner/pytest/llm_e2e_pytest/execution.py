@@ -136,6 +136,14 @@ class Execution:
             report.outcome = "failed"
             report.longrepr = "llm-e2e: this test's attempts, taken together, did not pass; see its report"
 
+    def skip_for_quarantine(self, file: str) -> None:
+        """Rewrite the reports of a failed execution as those of a skipped test."""
+        call = self._call()
+        for report in self.reports:
+            if report.failed or report is call:
+                report.outcome = "skipped"
+                report.longrepr = (file, (report.location[1] or 0) + 1, "Skipped: it failed, but is in quarantine")
+
 
 def _is_subtest(report: pytest.TestReport) -> bool:
     return type(report).__name__.lower() == "subtestreport"

@@ -105,6 +105,8 @@ class RetryLoop:
         limit = {"attempts": self._attempts + len(attempt_reports)} if last else {}
         for attempt_report in attempt_reports:
             attempt_report["options"].update(limit)
+            # The gate may ask for samples of a test that passed, and those need the same input too.
+            attempt_report["exhausted"] = last or bool(self._fresh_start.used_up())
             if "raised" in attempt_report:
                 attempt_report.update(reproduce=["pytest", self._test_argument()], directory=str(self._directory()))
             self._decision = self._ledger.call("record", test=self._test, **attempt_report)
@@ -141,7 +143,10 @@ class RetryLoop:
         shown = self._latest.get(outcome, self.execution)
         if shown is not self.execution:
             internals.forget_failed_subtests(self.item)
-        if outcome not in (shown.outcome, "skipped"):
+        if status == "failed" and self._decision.get("quarantined"):
+            internals.forget_failed_subtests(self.item)
+            shown.skip_for_quarantine(str(self.item.path))
+        elif outcome not in (shown.outcome, "skipped"):
             shown.override_outcome(outcome)
         teardown = shown.reports.pop() if shown.reports[-1].when == "teardown" else None
         for report in shown.reports:
