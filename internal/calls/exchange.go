@@ -27,8 +27,8 @@ type exchange struct {
 	route   proxy.Route
 	owners  []Owner
 	started time.Time
-	// firstTry is set if the SDK says that this is no retry of its own.
-	firstTry bool
+	// tries is how often the SDK says that it has sent this request before. It is empty if the SDK does not say.
+	tries string
 	// claimed is guarded by the watcher's lock.
 	claimed bool
 
@@ -67,11 +67,13 @@ func (x *exchange) repeats(earlier *exchange) bool {
 	if len(earlier.owners) == 1 || len(x.owners) == 0 {
 		return slices.Equal(x.owners, earlier.owners)
 	}
-	return !x.firstTry && x.started.After(earlier.ended)
+	// Parallel attempts of one test send the same request, so there only the SDK's own word shows a retry.
+	sameTest := len(earlier.owners) > 1 && earlier.owners[0].TestID == earlier.owners[1].TestID
+	return (x.tries != "" || !sameTest) && x.tries != "0" && x.started.After(earlier.ended)
 }
 
 func (w *Watcher) serve(out http.ResponseWriter, r *http.Request, route proxy.Route) {
-	x := &exchange{route: route, started: time.Now(), firstTry: r.Header.Get("X-Stainless-Retry-Count") == "0"}
+	x := &exchange{route: route, started: time.Now(), tries: r.Header.Get("X-Stainless-Retry-Count")}
 	t := &traffic{
 		method: r.Method, requestHeader: r.Header, credentials: credentials(r),
 		url: &url.URL{Scheme: route.Scheme, Host: route.Host, Path: r.URL.Path},
