@@ -42,6 +42,8 @@ type Exception struct {
 	// and HTTP statuses. Nearby is the same for values that it only mentions, or that its own were taken from.
 	Compared []Exception `json:"compared,omitempty"`
 	Nearby   []Exception `json:"nearby,omitempty"`
+	// IsText marks one of those that is a plain string, which may or may not hold an error.
+	IsText bool `json:"is_text,omitempty"`
 	// Causes is the chain of exceptions that led to it, nearest first.
 	Causes []Exception `json:"causes,omitempty"`
 }

@@ -21,6 +21,10 @@ type Facts struct {
 	Reported []Report `json:"reported,omitempty"`
 	// Text is the whole text of the failure, which the user's patterns are tried on.
 	Text string `json:"failure,omitempty"`
+	// Printed is the end of what the attempt printed or logged, where none of that can be another test's.
+	Printed string `json:"printed,omitempty"`
+	// ReadSource returns a test's file, or nothing if it cannot be read. It may be nil.
+	ReadSource func(file string) string `json:"-"`
 }
 
 // Patterns are the user's corrections to the rules.
@@ -45,7 +49,7 @@ func (f Facts) Explain(attempt *result.Attempt, patterns Patterns, retried []res
 			causes = append(causes, cause.finished())
 		}
 	}
-	cause := patterns.apply(gravest(causes, retried), f.Text)
+	cause := patterns.apply(f.withPastedError(gravest(causes, retried), attempt.File), f.Text)
 	attempt.Outcome, attempt.Kind, attempt.Rule, attempt.Message = cause.Kind.Outcome(), cause.Kind, cause.Rule, cause.Message
 	if cause.File != "" {
 		attempt.File, attempt.Line = cause.File, cause.Line

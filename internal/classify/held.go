@@ -40,17 +40,24 @@ func (l Logged) cause() (Cause, bool) {
 	if l.Error.Message != "" {
 		line = strings.ReplaceAll(line, l.Error.Message, "")
 	}
-	if retryLine().MatchString(line) && !lastTryLine().MatchString(line) || telemetryLogger().MatchString(l.Logger) {
+	if l.Error.IsText || announcesRetry(line) || telemetryLogger().MatchString(l.Logger) {
 		return Cause{}, false
 	}
 	kind, ok := l.Error.callKind()
 	return Cause{Kind: kind, Rule: ruleLogged, Message: "logged during the attempt: " + l.Error.cleaned().summary()}, ok
 }
 
+func announcesRetry(line string) bool {
+	return retryLine().MatchString(line) && !lastTryLine().MatchString(line)
+}
+
 // heldError finds an error among the values of a failed check.
 func (e Exception) heldError() (Cause, bool) {
 	var causes []Cause
 	for i, value := range slices.Concat(e.Compared, e.Nearby) {
+		if value.IsText {
+			continue
+		}
 		value = value.cleaned()
 		kind, ok := value.callKind()
 		if !ok && i < len(e.Compared) && value.class() != "" {

@@ -120,6 +120,7 @@ func (l *Ledger) Finish() result.Run {
 			s.addProblem(result.Problem{Kind: result.Crash, Message: "lost contact with " + s.runner + " before it had reported all of its results"})
 		}
 		s.settle()
+		run.Tests = slices.Grow(run.Tests, len(s.entries))
 		for _, entry := range s.entries {
 			run.Tests = append(run.Tests, entry.test)
 		}

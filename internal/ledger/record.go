@@ -3,6 +3,8 @@ package ledger
 import (
 	"cmp"
 	"fmt"
+	"io"
+	"os"
 
 	"github.com/org/llm-e2e-action/internal/calls"
 	"github.com/org/llm-e2e-action/internal/classify"
@@ -43,6 +45,7 @@ func (s *Session) Record(report AttemptReport) Reply {
 	if attempt.Outcome == result.OutcomePassed || attempt.Outcome == result.OutcomeSkipped {
 		attempt.Kind, attempt.Rule, attempt.Output = "", "", ""
 	} else {
+		report.ReadSource = readSource
 		report.Explain(&attempt, config.Patterns, config.Policy.On)
 	}
 	claimCalls := s.ledger.addCalls(&attempt, report)
@@ -73,6 +76,17 @@ func (s *Session) Record(report AttemptReport) Reply {
 	}
 	s.ledger.logAttempt(e)
 	return Reply{e.decision, attempt.Outcome}
+}
+
+// readSource gives the first megabyte of a test's file.
+func readSource(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	source, _ := io.ReadAll(io.LimitReader(file, 1<<20))
+	return string(source)
 }
 
 // recordRepeat takes an attempt of a settled test, which had to run again beside a retried one. Its status stands, but

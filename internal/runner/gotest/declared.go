@@ -8,6 +8,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 	"github.com/org/llm-e2e-action/internal/runner/note"
+	"github.com/org/llm-e2e-action/internal/text"
 )
 
 // options are what x, or the nearest parent that said anything, asked for through llmtest.
@@ -44,6 +45,15 @@ func (x *execution) facts(entries []classify.Entry) (facts classify.Facts) {
 	for _, f := range x.notes.Failures {
 		facts.Declared = append(facts.Declared, classify.Cause{Kind: f.Kind, Rule: f.Rule, Message: f.Message, File: place.File, Line: place.Line})
 	}
+	// Go may credit raw output to another test that runs in parallel.
+	if !x.parallel && (x.parent == nil || !x.parent.parallel) {
+		facts.Printed = rawOutput(x.output.String())
+	}
+	for _, entry := range entries {
+		if entry.Level == classify.LevelLog {
+			facts.Printed += text.LastLine(entry.Text) + "\n"
+		}
+	}
 	switch facts.Text = strings.Join(texts, "\n"); {
 	case facts.Declared == nil:
 		facts.Go = &classify.GoFailure{Entries: entries}
@@ -51,4 +61,15 @@ func (x *execution) facts(entries []classify.Entry) (facts classify.Facts) {
 		facts.Go = &classify.GoFailure{Entries: undeclared}
 	}
 	return facts
+}
+
+// rawOutput leaves out what the test printed through t, which go indents.
+func rawOutput(output string) string {
+	var raw strings.Builder
+	for line := range strings.Lines(output) {
+		if !strings.HasPrefix(line, "    ") {
+			raw.WriteString(line)
+		}
+	}
+	return raw.String()
 }

@@ -24,6 +24,7 @@ const milliseconds = () => Number(clock()) / 1e6;
  * @property {boolean} [again]
  * @property {number} [wait_seconds]
  * @property {string} [status]
+ * @property {boolean} [quarantined]
  * @property {boolean} [passed]
  * @property {Record<string, string>} [changes]
  */

@@ -22,6 +22,7 @@ const { classesOf } = require("./values.cjs");
  * @property {string} [subject]
  * @property {Exception[]} [compared]
  * @property {Exception[]} [nearby]
+ * @property {boolean} [is_text]
  * @property {Exception[]} [causes]
  */
 

@@ -15,6 +15,8 @@ const longestText = 2000;
 
 const errorName = /^_*(?:(?:last|api|llm|provider)_?)?(?:err(?:or)?|exception|failure)(?:s|_?(?:message|msg|text))?$/i;
 const statusName = /^(?:\w*_|http|res|response)?(?:status(?:es|_?codes?)?|http_?codes?)$/i;
+// Only the ledger can tell whether a text holds an error. This keeps those that cannot from being sent.
+const mayHoldError = /\b[45]\d\d\b|Err|Exception|Timeout|timed out|error\.|aborted|fetch failed|hang up|\bE[A-Z]{6}|[A-Z]_[A-Z]/;
 
 /** The status of each fetch Response that a test has looked at. @type {WeakMap<object, number>} */
 const responseStatuses = new WeakMap();
@@ -136,13 +138,23 @@ function findingIn(value, name) {
   if (isError(value)) return describeError(value);
   const status = statusName.test(name) ? value : responseStatuses.get(Object(value));
   if (isFailingStatus(status)) return { classes: [], message: "", status: Number(status) };
-  if (!errorName.test(name)) return undefined;
+  if (!errorName.test(name)) return typeof value === "string" ? textFinding(value) : undefined;
   const record = errorRecord(typeof value === "string" ? { message: value } : value);
   return record.message || record.code || record.status ? record : undefined;
 }
 
 /**
- * Lists the errors, the contents of error fields and the failing statuses that a value holds.
+ * @param {string} text
+ * @returns {Exception | undefined}
+ */
+function textFinding(text) {
+  const end = text.slice(-longestText);
+  return mayHoldError.test(end) ? { classes: [], message: plain(end), is_text: true } : undefined;
+}
+
+/**
+ * Lists the errors, the contents of error fields and the failing statuses that a value holds, and some of the texts in
+ * which an error may have been pasted.
  * @param {unknown} root
  * @param {string} [rootName] what the test calls it
  */
@@ -150,9 +162,12 @@ function search(root, rootName = "") {
   /** @type {Map<string, Exception>} */
   const found = new Map();
   const queue = [{ value: root, name: rootName, depth: 0 }];
+  /** @type {Exception[]} */
+  const texts = [];
   for (const { value, name, depth } of queue) {
     const finding = findingIn(value, name);
-    if (finding && found.set(JSON.stringify(finding), finding).size >= mostFindings) break;
+    if (finding?.is_text) texts.push(finding);
+    else if (finding && found.set(JSON.stringify(finding), finding).size >= mostFindings) break;
     if (depth >= deepest || queue.length >= mostValues || isError(value)) continue;
     // An instance of a class may be a client or a socket, which leads to everything that it has ever seen.
     const isData = Array.isArray(value) || types.isMap(value) || types.isSet(value) || lineage(value).length <= 2;
@@ -162,7 +177,7 @@ function search(root, rootName = "") {
       if (wanted) queue.push({ value: member, name: label, depth: depth + 1 });
     }
   }
-  return [...found.values()];
+  return [...found.values(), ...texts.slice(-mostFindings)];
 }
 
-module.exports = { classesOf, describeError, isError, responseStatuses, search, stored };
+module.exports = { classesOf, describeError, isError, responseStatuses, search, stored, textFinding };

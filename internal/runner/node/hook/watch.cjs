@@ -7,7 +7,7 @@ const { possibleAttempts } = require("./attempt.cjs");
 const { noteFailedMatcher } = require("./check.cjs");
 const { editImport, editReads, expose } = require("./source.cjs");
 const { bounded } = require("./text.cjs");
-const { search } = require("./values.cjs");
+const { search, textFinding } = require("./values.cjs");
 
 const levels = ["error", "warn", "log", "info"];
 const mostEntries = 100;
@@ -24,7 +24,10 @@ function noteLog(given) {
     if (attempts.length === 0) return;
     const args = Array.from(given).slice(0, mostArguments);
     const line = bounded(args.filter((each) => typeof each === "string").join(" "), longestLine);
-    for (const error of args.flatMap((each) => search(each)).filter(({ classes }) => classes.length > 0)) {
+    const errors = args.flatMap((each) => search(each)).filter(({ classes }) => classes.length > 0);
+    // A line about a retry is sent too, since it clears the errors that were printed before it.
+    const text = textFinding(line) ?? (/retry/i.test(line) ? { classes: [], message: "", is_text: true } : undefined);
+    for (const error of errors.length > 0 || !text ? errors : [text]) {
       for (const { logged } of attempts) {
         logged.set(`${line} ${error.classes[0]} ${error.status} ${error.message}`, { line, error });
         if (logged.size > mostEntries) logged.delete([...logged.keys()][0]);

@@ -28,6 +28,7 @@ def attach_details(
     details = {
         "raised": [each for error in errors for each in exception.describe(error, phase, path, inputs)],
         "logged": logs.logged(),
+        "warned": logs.warned(),
         "line": exception.locate(errors[0], path),
         "in_parallel_attempt": all(
             any(parallel.error is error for parallel in notes.parallel_attempts) for error in errors
@@ -124,6 +125,8 @@ class Execution:
         line = failures[0][1].get("line") or (failures[0][0].location[1] or 0) + 1
         logged = failures[-1][1].get("logged") or attempt_report.get("logged")
         attempt_report.update(raised=exceptions[:_MOST_EXCEPTIONS], logged=logged, failure=text)
+        in_call = "\n".join(content for title, content in printed if title.endswith(" call"))
+        attempt_report["printed"] = head_and_tail(in_call + "\n" + "\n".join(failures[-1][1].get("warned", [])))
         attempt_report["attempt"].update(outcome="failed", output=head_and_tail(text + output), file=path, line=line)
 
     def override_outcome(self, outcome: str) -> None:

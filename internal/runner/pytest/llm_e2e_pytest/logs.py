@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import logging
 import sys
+import warnings
+from collections import deque
 from collections.abc import Generator
 from contextlib import suppress
 from functools import wraps
@@ -18,11 +20,17 @@ _LINE_LIMIT = 500
 
 # A global and not a context variable, because the application may run in a thread that a fixture started.
 _entries: dict[object, Message] = {}
+_warnings: deque[str] = deque(maxlen=_MOST_ENTRIES)
 
 
 def logged() -> list[Message]:
     """Return what the running execution has logged so far."""
     return list(_entries.values())
+
+
+def warned() -> list[str]:
+    """Return the texts of the warnings that the running execution has raised so far."""
+    return list(_warnings)
 
 
 class LogPlugin:
@@ -44,6 +52,25 @@ class LogPlugin:
     def pytest_runtest_setup(self) -> Generator[None, object, object]:
         _entries.clear()
         return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self) -> Generator[None, object, object]:
+        """Note the test's warnings on their way to pytest, which has them recorded through this private function."""
+        _warnings.clear()
+        record = getattr(warnings, "_showwarnmsg", None)
+        if record is None:
+            return (yield)
+
+        def note(warning: warnings.WarningMessage) -> None:
+            with suppress(Exception):
+                _warnings.append(head_and_tail(str(warning.message), _LINE_LIMIT))
+            record(warning)
+
+        vars(warnings)["_showwarnmsg"] = note
+        try:
+            return (yield)
+        finally:
+            vars(warnings)["_showwarnmsg"] = record
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:

@@ -209,7 +209,8 @@ class _Statement:
         if name:
             # Outside the check itself, a variable named "error" may well be what the model was asked about.
             is_label = into is self.compared or not isinstance(node, ast.Name) or values.names_status(name)
-            into += values.search(self._value(node), name if is_label else "")
+            found = values.search(self._value(node), name if is_label else "")
+            into += _without_texts(found) if hops else found
             self._visit_origin(node, hops)
         elif isinstance(node, ast.Compare):
             self._visit_operands([node.left, *node.comparators], into, hops)
@@ -218,7 +219,9 @@ class _Statement:
             if isinstance(node.func, ast.Attribute) and not node.args and not node.keywords:
                 self._visit(node.func.value, self.nearby, hops)
             for argument in node.args if is_transparent or not hops else ():
-                self._visit(argument, into if is_transparent else self.nearby, hops)
+                given: list[Message] = []
+                self._visit(argument, into if is_transparent else given, hops)
+                self.nearby += _without_texts(given)
         else:
             for child in ast.iter_child_nodes(node):
                 self._visit(child, into, hops)
@@ -258,3 +261,8 @@ class _Statement:
 
     def _is_input(self, value: object) -> bool:
         return any(value is each for each in self._inputs)
+
+
+def _without_texts(findings: list[Message]) -> list[Message]:
+    """Leave out plain texts. In what the application was given, an error's text is only its input."""
+    return [finding for finding in findings if not finding.get("is_text")]

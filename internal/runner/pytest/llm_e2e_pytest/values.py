@@ -25,6 +25,9 @@ _ERROR_NAME = re.compile(
     r"(?i)_*(?:(?:last|api|llm|provider)_?)?(?:err(?:or)?|exc(?:eption)?|failure)(?:s|_?(?:message|msg|text))?"
 )
 _STATUS_NAME = re.compile(r"(?i)(?:\w*_|http|response)?(?:status(?:es|_?codes?)?|http_?codes?)")
+# Only the ledger can tell whether a text holds an error. This keeps those that cannot from being sent.
+_MAY_HOLD_ERROR = re.compile(r"\b[45]\d\d\b|Err|Exception|Timeout|timed out|error\.|[A-Z]_[A-Z]")
+_INPUT_NAME = re.compile(r"(?i)prompt|question|query|input|context")
 _SEQUENCES: tuple[Any, ...] = (list, tuple, set, frozenset, deque)
 _RECORD_MARKS = ("__dataclass_fields__", "__pydantic_fields__", "__attrs_attrs__", "__fields__", "_fields")
 
@@ -113,21 +116,25 @@ def _failing_status(value: Any) -> int:
 def search(value: object, name: str = "", *, deep: bool = True) -> list[Message]:
     """List the exceptions, the contents of error fields and the failing statuses that value holds.
 
+    Texts in which an error may have been pasted come last.
     Name is what the test calls the value. Unless deep is set, only its own error and status fields are read.
     """
     found: list[Message] = []
     queue = deque([(value, name, 0)])
     room = _MOST_VALUES
+    texts: list[Message] = []
     while queue and len(found) < _MOST_FINDINGS:
         value, name, depth = queue.popleft()
         finding = _finding(value, name)
-        if finding and finding not in found:
+        if finding and finding.get("is_text"):
+            texts = [*texts[1 - _MOST_FINDINGS :], finding]
+        elif finding and finding not in found:
             found.append(finding)
         if depth < _DEEPEST and room and not is_a(value, (BaseException, str, bytes, int, float)):
             members = list(islice(_members(value, name, deep or depth > 0), room))
             room -= len(members)
             queue.extend((member, label, depth + 1) for label, member in members)
-    return found
+    return found + texts
 
 
 def _finding(value: Any, name: str) -> Message | None:
@@ -136,7 +143,8 @@ def _finding(value: Any, name: str) -> Message | None:
     if names_status(name) and _failing_status(value):
         return {"status": _failing_status(value)}
     if not _ERROR_NAME.fullmatch(name):
-        return None
+        end = value[-_TEXT_LIMIT:] if type(value) is str else ""
+        return {"message": end, "is_text": True} if _MAY_HOLD_ERROR.search(end) else None
     record = _error_record({"message": value} if type(value) is str else fields_of(value))
     return record if any(record.values()) else None
 
@@ -155,5 +163,8 @@ def _members(value: Any, name: str, deep: bool) -> Iterable[tuple[str, object]]:
     return [
         (key, each)
         for key, each in fields.items()
-        if _ERROR_NAME.fullmatch(key) or names_status(key) or (deep and is_a(each, BaseException))
+        if _ERROR_NAME.fullmatch(key)
+        or names_status(key)
+        or (deep and is_a(each, BaseException))
+        or (is_record and type(each) is str and not _INPUT_NAME.search(key))
     ]

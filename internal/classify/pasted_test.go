@@ -1,0 +1,48 @@
+package classify
+
+import (
+	"testing"
+
+	"github.com/org/llm-e2e-action/internal/result"
+)
+
+func TestPastedErrors(t *testing.T) {
+	for value, want := range map[string]result.Kind{
+		"Request timed out.":       result.Timeout,
+		"⚠️ Connection error.":     result.Connection,
+		"no grade (503 Try later)": result.Server,
+		`Sorry: Error code: 429 - {'error': {'message': 'If you wait, it usually works'}}`: result.RateLimit,
+		`could not plan: upstream returned 400: {"error":{"message":"no such model"}}`:     result.Unknown,
+		`fallback used: Post "http://127.0.0.1:1/v1": dial tcp: connection refused`:        result.Connection,
+		"search is off: SEARCH_INDEX must be set":                                          result.Setup,
+		"KeyError: 'SEARCH_TOKEN'": result.Setup,
+
+		"503 Service Unavailable means that the server is busy.":  result.Assertion,
+		"If you see: Error code: 429 - {}, wait a minute.":        result.Assertion,
+		"Catch `APIConnectionError: Connection error.` and retry": result.Assertion,
+		"The hall seats: 500 people":                              result.Assertion,
+		"Your request timed out, so we cancelled the order.":      result.Assertion,
+		"ValueError: the list is empty":                           result.Assertion,
+		"In the test's own file: 502 Bad Gateway":                 result.Assertion,
+	} {
+		text := []Exception{{Message: value, IsText: true}}
+		for place, facts := range map[string]Facts{
+			"compared": {Raised: []Exception{{Assertion: true, Message: "assert 0 > 1", Compared: text}}},
+			"printed":  {Go: &GoFailure{Entries: []Entry{{Text: "score = 0, want 1", Level: LevelError}}}, Printed: value},
+		} {
+			facts.ReadSource = func(string) string { return `ask("Explain 502 Bad Gateway")` }
+			var attempt result.Attempt
+			if facts.Explain(&attempt, Patterns{}, nil); attempt.Kind != want {
+				t.Errorf("%s %q is %s, want %s", place, value, attempt.Kind, want)
+			}
+		}
+	}
+}
+
+func TestAPrintedErrorThatWasRetriedDoesNotCount(t *testing.T) {
+	facts := Facts{Raised: []Exception{{Assertion: true, Message: "assert 0 > 1"}}, Printed: "failed: Connection error.\nretrying in 1s\n"}
+	var attempt result.Attempt
+	if facts.Explain(&attempt, Patterns{}, nil); attempt.Kind != result.Assertion {
+		t.Errorf("got %+v", attempt)
+	}
+}
