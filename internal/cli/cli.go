@@ -10,6 +10,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 	"time"
@@ -60,7 +61,9 @@ func Main(p Process) int {
 		return p.shimStatus(watch.Main(p.Args[2:], p.Env, p.Stdout))
 	}
 	// A large run's record lives to the end, and by default the heap would grow to twice its size.
-	debug.SetGCPercent(50)
+	debug.SetGCPercent(25)
+	// A small run would then collect after every megabyte. This counts as heap, but is never touched and takes no memory.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	ctx, stop := interruptible()
 	defer stop()
 	if gotest.Shim.Started(p.Args[0]) {
