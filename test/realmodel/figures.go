@@ -47,7 +47,7 @@ func printFigures(setting string, runs []result.Run) {
 
 	named, missed := 0, 0
 	for _, run := range runs {
-		regressed := func(test result.Test) bool { return test.History != nil && test.History.Diagnosis == result.Regressed }
+		regressed := func(test result.Test) bool { return test.Found(result.Regressed) }
 		if slices.ContainsFunc(run.Tests, regressed) || run.Baseline.SuiteRegressed {
 			named++
 			if (result.Run{Tests: within(run, 3)}).Verdict() == result.Passed {

@@ -15,14 +15,16 @@ import (
 
 // A study runs the examples with one binary and one history.
 type study struct {
-	scratch string
-	env     []string
+	scratch, history string
+	env              []string
 }
 
 // A setting is one way to run a suite.
 type setting struct {
 	name, dir  string
 	flags, env []string
+	// copy tells apart the reports of runs that overlap.
+	copy string
 }
 
 func newStudy(scratch string) (study, error) {
@@ -31,21 +33,23 @@ func newStudy(scratch string) (study, error) {
 	}
 	root, err := os.Getwd()
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "GITHUB_") })
-	return study{scratch, append(env,
+	return study{scratch, filepath.Join(scratch, "history.json"), append(env,
 		"LLM_BASE_URL=http://127.0.0.1:"+*port+"/v1", "LLM_MODEL=smollm2",
 		"PATH="+filepath.Join(root, ".tools", "venv", "bin")+string(os.PathListSeparator)+os.Getenv("PATH"),
 		"PYTHONPATH="+filepath.Join(root, "clients", "python", "src"),
 	)}, err
 }
 
-func (s study) reports(with setting) string { return filepath.Join(s.scratch, filepath.Base(with.dir)) }
+func (s study) reports(with setting) string {
+	return filepath.Join(s.scratch, filepath.Base(with.dir)+with.copy)
+}
 
 // run calls watch with each line of the log as it is printed.
 func (s study) run(with setting, watch func(line string)) (result.Run, error) {
 	reports := s.reports(with)
 	cmd := exec.Command(filepath.Join(s.scratch, "llm-e2e"), append([]string{
 		"run", "--working-directory=" + with.dir, "--output-dir=" + reports, "--comment=never",
-		"--history=" + filepath.Join(s.scratch, "history.json"), "--comment-key=" + filepath.Base(with.dir),
+		"--history=" + s.history, "--comment-key=" + filepath.Base(with.dir),
 	}, with.flags...)...)
 	// A run that cannot start must not be taken for the one before it.
 	_ = os.Remove(filepath.Join(reports, outputdir.Result))
