@@ -33,7 +33,8 @@ const (
 )
 
 func (g *Gate) aim(s subject) aim {
-	a := aim{fewest: 1, most: result.AttemptLimit, cleared: testCleared, suspect: testSuspect, regressed: testRegressed(g.Baseline.Tests)}
+	a := aim{fewest: 1, most: result.AttemptLimit}
+	a.cleared, a.suspect, a.regressed = testCleared, testSuspect, testRegressed(g.Baseline.Tests)
 	switch {
 	case s.unrecovered():
 		a.cleared, a.regressed, a.eager = math.Inf(-1), testSuspect, true

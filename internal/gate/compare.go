@@ -15,11 +15,11 @@ func (g *Gate) Compare(run *result.Run) {
 	if !compared {
 		run.Baseline = g.summary()
 	}
-	if g.Mode == Off {
+	if g.Mode == Off || compared && (run.Shard.Count == 0 || run.Baseline.Shard != nil) {
 		return
 	}
 	suite := g.weighSuite(run.Tests)
-	if run.Shard.Count > 0 && run.Baseline.Shard == nil {
+	if run.Shard.Count > 0 {
 		run.Baseline.Shard = &suite
 	}
 	if !compared {
@@ -83,7 +83,7 @@ func (g *Gate) diagnose(test result.Test, s subject) result.Diagnosis {
 		return result.NewTest
 	case g.judges(s, test.MaxAttempts, test.Quarantined) && (g.regression(s) != "" || s.unrecovered()):
 		return result.Regressed
-	case s.excused && (!passed || s.drop.proven):
+	case s.excused && (!passed || s.drop.proven && !test.Quarantined):
 		return result.AlsoOnBase
 	case passed && test.Status != result.Failed:
 		return ""

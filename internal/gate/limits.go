@@ -49,7 +49,8 @@ func skippedItself(test result.Test) bool {
 
 // LimitSkipped fails a run with more skipped tests than limit, which may be nil. A shard leaves that to the merge.
 func LimitSkipped(run *result.Run, limit *result.SkipLimit) {
-	if limit == nil || slices.ContainsFunc(run.ClosedGates, func(closed result.ClosedGate) bool { return closed.Name == "max-skipped" }) {
+	const name = "max-skipped"
+	if limit == nil || slices.ContainsFunc(run.ClosedGates, func(closed result.ClosedGate) bool { return closed.Name == name }) {
 		return
 	}
 	totals := result.Count(run.Tests)
@@ -60,8 +61,9 @@ func LimitSkipped(run *result.Run, limit *result.SkipLimit) {
 	if run.Shard.Count > 0 {
 		run.ForMerge.MaxSkipped = limit
 	} else if float64(skipped) > most+1e-9 {
-		message := fmt.Sprintf("%d of %s skipped, above the limit of %g%s", skipped, text.Count(totals.Tests, "test"), limit.Most, unit)
-		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "max-skipped", Message: message})
+		message := fmt.Sprintf("%d of %s skipped, above the limit of %g%s",
+			skipped, text.Count(totals.Tests, "test"), limit.Most, unit)
+		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: name, Message: message})
 	}
 }
 
@@ -70,7 +72,10 @@ const worryingRetryRate = 0.5
 
 // LimitRetryRate fails a run in which more than the share limit of the tests was retried.
 func LimitRetryRate(run *result.Run, limit float64) {
-	totals := result.Count(slices.DeleteFunc(slices.Clone(run.Tests), func(test result.Test) bool { return test.Quarantined }))
+	totals := result.Count(run.Tests)
+	if totals.Quarantined > 0 {
+		totals = result.Count(slices.DeleteFunc(slices.Clone(run.Tests), func(test result.Test) bool { return test.Quarantined }))
+	}
 	retried := fmt.Sprintf("%d of %s needed a retry (%s)", totals.Retried, text.Count(totals.Executed(), "test"), text.Percent(totals.RetryRate()))
 	// The margin keeps a rate that equals the limit, such as 7 of 100 at 7%, inside it.
 	if totals.RetryRate() > limit+1e-9 {

@@ -46,13 +46,15 @@ func (g *Gate) ApplyQuarantine(run *result.Run) {
 		}
 		// A run that was read from a file may be in the history already.
 		if passes := g.latestPasses(*test); passes >= healthyPasses && test.Status == result.Passed && run.Baseline == nil {
-			warn("%s is healthy again: it passed %d of its last %d attempts. Take it out of quarantine.", test.Name, passes, healthyAttempts)
+			warn("%s is healthy again: it passed %d of its last %d attempts. Take it out of quarantine.",
+				test.Name, passes, healthyAttempts)
 		}
 	}
 	for _, rule := range g.Quarantine.Rules {
 		switch pattern := rule.Pattern.String(); {
 		case g.Quarantine.ended(rule):
-			warn("The quarantine of %s ended on %s, so its failures count again. Remove that line, or give it a later day.", pattern, rule.Day())
+			warn("The quarantine of %s ended on %s, so its failures count again. Remove that line, or give it a later day.",
+				pattern, rule.Day())
 		case slices.ContainsFunc(run.Tests, func(test result.Test) bool { return result.Covers(rule.Pattern, test.Name) }):
 		case run.Shard.Count > 0:
 			run.ForMerge.Unmatched = append(run.ForMerge.Unmatched, pattern)

@@ -18,7 +18,8 @@ func JudgeWholeLeg(leg *result.Run, shards []result.Run) {
 	unmatched := slices.Clone(shards[0].ForMerge.Unmatched)
 	for _, shard := range shards {
 		asked := shard.ForMerge
-		leg.Tests, usual, maxSkipped = append(leg.Tests, shard.Tests...), append(usual, asked.Absent...), cmp.Or(maxSkipped, asked.MaxSkipped)
+		leg.Tests, usual = append(leg.Tests, shard.Tests...), append(usual, asked.Absent...)
+		maxSkipped = cmp.Or(maxSkipped, asked.MaxSkipped)
 		unmatched = slices.DeleteFunc(unmatched, func(pattern string) bool { return !slices.Contains(asked.Unmatched, pattern) })
 	}
 	if !slices.ContainsFunc(shards, func(shard result.Run) bool { return len(shard.Problems) > 0 }) {

@@ -139,7 +139,7 @@ func (h History) validate() error {
 		}
 		for i, run := range leg.Runs {
 			columns := max(len(run.Outcomes), len(run.Milliseconds), len(run.Tokens), len(run.Microdollars), len(run.Requests))
-			for _, column := range slices.Concat(slices.Collect(maps.Keys(run.Reasons)), slices.Collect(maps.Keys(run.Regressions))) {
+			for _, column := range slices.AppendSeq(slices.Collect(maps.Keys(run.Reasons)), maps.Keys(run.Regressions)) {
 				columns = max(columns, column+1, -column*(len(leg.Tests)+1))
 			}
 			if columns > len(leg.Tests) {

@@ -174,7 +174,8 @@ func addOverride(o *Options, value string) error {
 	case err != nil:
 		return fmt.Errorf("in %q: %w", value, err)
 	case override.Passes > override.Attempts:
-		return fmt.Errorf("in %q: %d passes cannot fit in %d attempts; write passes/attempts", value, override.Passes, override.Attempts)
+		return fmt.Errorf("in %q: %d passes cannot fit in %d attempts; write passes/attempts",
+			value, override.Passes, override.Attempts)
 	}
 	o.Policy.Overrides = append(o.Policy.Overrides, override)
 	return nil

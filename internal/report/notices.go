@@ -134,11 +134,11 @@ func (v view) dropNotice(quote result.Quote) string {
 		return ""
 	}
 	first := slices.MinFunc(tests, func(a, b result.Test) int { return a.History.Since.Recorded.Compare(b.History.Since.Recorded) })
-	which := quote(first.Title()) + " fails"
+	which := "The test " + quote(first.Title()) + " fails"
 	if len(tests) > 1 {
 		which = fmt.Sprintf("%d tests fail", len(tests))
 	}
-	return fmt.Sprintf("Not from this change: %s more often on %s too%s.", which, v.baseBranch(quote), since(*first.History.Since, quote))
+	return fmt.Sprintf("%s more often on %s too%s.", which, v.baseBranch(quote), since(*first.History.Since, quote))
 }
 
 // absence says why a test that usually runs did not.

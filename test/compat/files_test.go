@@ -7,6 +7,7 @@ import (
 	"html"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,6 +49,7 @@ func checkFiles(t *testing.T, release string) {
 		released.keptIn(t, jsonValues(t, read(t, out, "result.json")))
 	})
 	t.Run("dashboard", func(t *testing.T) { checkDashboard(t, release) })
+	t.Run("history is judged", func(t *testing.T) { checkJudged(t, release) })
 	t.Run("run appends to history", func(t *testing.T) { checkAppend(t, release) })
 }
 
@@ -69,7 +71,7 @@ func report(t *testing.T, release, name string) string {
 
 // A leg is what these tests need of a history's leg, read without the code under test.
 type leg struct {
-	Tests []struct{ Name string }
+	Tests []struct{ Suite, Name string }
 	Runs  []struct{ Reasons map[int][]string }
 }
 
@@ -100,6 +102,27 @@ func checkDashboard(t *testing.T, release string) {
 			if !strings.Contains(page, text) {
 				t.Errorf("leg %q: the page lacks %q", name, text)
 			}
+		}
+	}
+}
+
+// checkJudged has every test of each leg fail all of its attempts.
+func checkJudged(t *testing.T, release string) {
+	for name, leg := range legs(t, read(t, release, "history.json")) {
+		failures := slices.Repeat([]result.Attempt{{Outcome: result.OutcomeFailed, Kind: result.Assertion}}, result.AttemptLimit)
+		var dead []result.Test
+		for _, test := range leg.Tests {
+			dead = append(dead, result.Test{Suite: test.Suite, Name: test.Name, Status: result.Failed, Attempts: failures})
+		}
+		var saved bytes.Buffer
+		must(t, result.Encode(&saved, result.Run{Leg: name, Tests: dead}))
+		dir := t.TempDir()
+		write(t, dir, "saved.json", saved.Bytes())
+		log, _ := llmE2E(t, dir, "report", "--history", filepath.Join(release, "history.json"), "--output-dir", "out", "saved.json")
+		run, err := result.Decode(read(t, dir, "out/result.json"))
+		must(t, err)
+		if !slices.ContainsFunc(run.Tests, func(test result.Test) bool { return test.Found(result.Regressed) }) || !run.Baseline.SuiteRegressed {
+			t.Errorf("leg %q: no regression was found:\n%s", name, log)
 		}
 	}
 }

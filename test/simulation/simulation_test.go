@@ -176,7 +176,9 @@ func TestTheAimedGateMeetsItsTargets(t *testing.T) {
 	} {
 		for _, inRounds := range []bool{false, true} {
 			t.Run(fmt.Sprint(c.name, " in rounds ", inRounds), func(t *testing.T) {
-				t.Parallel()
+				if t.Parallel(); inRounds && *runs == 0 {
+					t.Skip("runs when given -runs")
+				}
 				w := c.world
 				w.tests, w.watched, w.inRounds = 40, true, inRounds
 				f := w.measure(policy(gate.Fail, false), max(*runs, 1200))
