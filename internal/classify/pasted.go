@@ -62,7 +62,8 @@ var (
 	explanation = lazy.AnyOf(`\b(?:means?|meaning|indicates?|happens|occurs|usually|typically|often|caused by a|`+
 		`for example|e\.g\.|such as|if you|when you|you (?:can|should|may|might|will|see|get|are|need)|you're|to fix|`+
 		`is (?:an?|the|what|raised|returned|thrown))\b`, "`")
-	errorBody = lazy.Compile(`(?s)\{.*\}`)
+	errorBody    = lazy.Compile(`(?s)\{.*\}`)
+	matcherWords = lazy.Compile(`(?:^|: )expected |^expect\(|^Expected values `)
 	// wantedText is where a failure turns to what the test expected.
 	wantedText = lazy.AnyOf(
 		`[,;]? \(?(?:want(?:ed)?|does not contain|to (?:contain|include|match|be|(?:deep(?:ly)? |strictly )?equal))\b`,
@@ -88,10 +89,14 @@ func spellsOut(s, err string) bool { return strings.Contains(s, err[:min(len(err
 func pastedIn(line string) (err string, kind result.Kind) {
 	line = strings.TrimSpace(line[:min(len(line), keptLine)])
 	match := libraryError().FindStringSubmatchIndex(line)
-	if match == nil || match[2] > mostLead || explanation().MatchString(errorBody().ReplaceAllString(line, "")) {
+	if match == nil || match[2] > mostLead {
 		return "", ""
 	}
-	err = line[match[2]:]
+	lead, err := line[:match[2]], line[match[2]:]
+	// A provider's own message may well give advice.
+	if explanation().MatchString(lead + errorBody().ReplaceAllString(err, "")) {
+		return "", ""
+	}
 	kind, _ = systemKind(err)
 	status := firstNumber(leadingStatus, err)
 	if byStatus, ok := statusKind(status); ok && kind != result.Quota {
@@ -118,6 +123,9 @@ func (f Facts) texts() (texts []string) {
 		message := raised.cleaned().Message
 		if remark, _, _, isPytest := splitAssert(message); isPytest {
 			message = remark
+		} else if operands := matcherWords().FindStringIndex(message); operands != nil && raised.Subject != "" {
+			// The runner has searched the real values, and knows which of them the test expected.
+			message = message[:operands[0]]
 		}
 		texts = append(texts, foundIn(message)...)
 	}

@@ -17,13 +17,14 @@ func TestPastedErrors(t *testing.T) {
 		"search is off: SEARCH_INDEX must be set":                                          result.Setup,
 		"KeyError: 'SEARCH_TOKEN'": result.Setup,
 
-		"503 Service Unavailable means that the server is busy.":  result.Assertion,
-		"If you see: Error code: 429 - {}, wait a minute.":        result.Assertion,
-		"Catch `APIConnectionError: Connection error.` and retry": result.Assertion,
-		"The hall seats: 500 people":                              result.Assertion,
-		"Your request timed out, so we cancelled the order.":      result.Assertion,
-		"ValueError: the list is empty":                           result.Assertion,
-		"In the test's own file: 502 Bad Gateway":                 result.Assertion,
+		"503 Service Unavailable means that the server is busy.":    result.Assertion,
+		"If you see: Error code: 429 - {}, wait a minute.":          result.Assertion,
+		"Catch `APIConnectionError: Connection error.` and retry":   result.Assertion,
+		`Reply{Text:"If you see this, wait. Error: 503 Try later"}`: result.Assertion,
+		"The hall seats: 500 people":                                result.Assertion,
+		"Your request timed out, so we cancelled the order.":        result.Assertion,
+		"ValueError: the list is empty":                             result.Assertion,
+		"In the test's own file: 502 Bad Gateway":                   result.Assertion,
 	} {
 		text := []Exception{{Message: value, IsText: true}}
 		for place, facts := range map[string]Facts{
