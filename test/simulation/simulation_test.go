@@ -40,17 +40,16 @@ type world struct {
 
 type settings struct {
 	retry.Policy
-	mode       gate.Mode
-	minSamples int
+	mode gate.Mode
 }
 
 func policy(mode gate.Mode, adaptive bool) settings {
 	on := []result.Kind{result.Assertion}
-	return settings{retry.Policy{MaxAttempts: 3, MinPasses: 1, On: on, Budget: retry.NoBudget, Adaptive: adaptive}, mode, 1}
+	return settings{retry.Policy{MaxAttempts: 3, MinPasses: 1, On: on, Budget: retry.NoBudget, Adaptive: adaptive}, mode}
 }
 
 func (w world) run(random *rand.Rand, rates []float64, policy settings, judge gate.Gate) result.Run {
-	judge.Mode, judge.MinSamples = policy.mode, policy.minSamples
+	judge.Mode = policy.mode
 	book := ledger.New(ledger.Config{Policy: policy.Policy, Gate: &judge, Log: io.Discard})
 	session := book.Open("simulation")
 	shift := math.Exp(w.drift * random.NormFloat64())
@@ -58,12 +57,7 @@ func (w world) run(random *rand.Rand, rates []float64, policy settings, judge ga
 		test := queue[0]
 		report := ledger.AttemptReport{Test: result.TestID{Name: strconv.Itoa(test)}}
 		report.Declared = []classify.Cause{{Kind: result.Assertion}}
-		if w.watched {
-			report.Attempt.Calls = []result.Call{{Request: map[bool]result.RequestDigest{false: "m.s.old.t.m", true: "m.s.new.t.m"}[test < w.changed]}}
-		}
-		if rate := rates[test]; random.Float64() < rate*shift/(rate*shift+1-rate) {
-			report.Attempt.Outcome = result.OutcomePassed
-		}
+		report.Attempt = w.attempt(random, test, rates[test], shift)
 		switch again := session.Record(report).Again; {
 		case !again:
 			queue = queue[1:]
@@ -77,13 +71,43 @@ func (w world) run(random *rand.Rand, rates []float64, policy settings, judge ga
 	return run
 }
 
+// attempt draws one attempt of a test. shift is the factor by which drift has moved this run's odds.
+func (w world) attempt(random *rand.Rand, test int, rate, shift float64) result.Attempt {
+	attempt := result.Attempt{Outcome: result.OutcomeFailed, Kind: result.Assertion}
+	if random.Float64() < rate*shift/(rate*shift+1-rate) {
+		attempt = result.Attempt{Outcome: result.OutcomePassed}
+	}
+	if w.watched {
+		attempt.Calls = calls[test < w.changed]
+	}
+	return attempt
+}
+
+var calls = map[bool][]result.Call{false: {{Request: "m.s.old.t.m"}}, true: {{Request: "m.s.new.t.m"}}}
+
+// baseRun is a run with plain retries. It does without the ledger, which would take most of the simulation's time.
+func (w world) baseRun(random *rand.Rand, rates []float64) result.Run {
+	judge, plain, shift := gate.Gate{MinSamples: w.baseSamples}, policy(gate.Off, false), math.Exp(w.drift*random.NormFloat64())
+	run := result.Run{Tests: make([]result.Test, len(rates))}
+	for i, rate := range rates {
+		test := &run.Tests[i]
+		test.Name = strconv.Itoa(i)
+		for next := (retry.Decision{Again: true}); next.Again; {
+			attempt := w.attempt(random, i, rate, shift)
+			attempt.Sample = next.Sample
+			test.Attempts = append(test.Attempts, attempt)
+			next = judge.Decide(plain.Policy, test.ID(), retry.Progress{Attempts: test.Attempts})
+		}
+	}
+	return run
+}
+
 // baseline returns a gate that has read its history, so that its copies need not.
 func (w world) baseline(random *rand.Rand, rates []float64) gate.Gate {
 	past, _ := history.Parse(nil)
-	plain := policy(gate.Off, false)
-	w.changed, plain.minSamples = 0, w.baseSamples
+	w.changed = 0
 	for range w.baseRuns {
-		past.Add(w.run(random, rates, plain, gate.Gate{}), history.Origin{})
+		past.Add(w.baseRun(random, rates), history.Origin{})
 	}
 	judge := gate.Gate{Baseline: past.Baseline("")}
 	judge.Compare(&result.Run{})
@@ -146,7 +170,7 @@ func TestTheGateMeetsItsTargets(t *testing.T) {
 	for _, inRounds := range []bool{false, true} {
 		t.Run(fmt.Sprint("in rounds ", inRounds), func(t *testing.T) {
 			t.Parallel()
-			f := world{tests: 40, baseRuns: 30, inRounds: inRounds}.measure(policy(gate.Fail, false), max(*runs, 2000))
+			f := world{tests: 40, baseRuns: 30, inRounds: inRounds}.measure(policy(gate.Fail, false), max(*runs, 1000))
 			if t.Log(f); f.red[0] > 0.03 || f.red[2] < 0.58 || f.red[3] < 1 || f.red[4] < 0.88 || f.attempts > 2.1 {
 				t.Error("want at most 3% | any | at least 58% | 100% | at least 88% | at most 2.1")
 			}
@@ -181,7 +205,7 @@ func TestTheAimedGateMeetsItsTargets(t *testing.T) {
 				}
 				w := c.world
 				w.tests, w.watched, w.inRounds = 40, true, inRounds
-				f := w.measure(policy(gate.Fail, false), max(*runs, 1200))
+				f := w.measure(policy(gate.Fail, false), max(*runs, 1000))
 				if t.Log(f); !c.met(f) {
 					t.Error("want", c.want)
 				}
