@@ -33,6 +33,8 @@ type drop struct {
 const (
 	// dropRuns is how many of a drop's latest runs show the pass rate that the default branch has now.
 	dropRuns = 20
+	// briefRuns is the longest drop whose runs count as healthy once it has ended.
+	briefRuns = 5
 	// undecidedRuns is how long the evidence may stay between its bounds. The runs then count as healthy.
 	undecidedRuns = 30
 	// One test adds at most mostShare to the evidence for a drop in the suite, so that a few dead tests do not make one.
@@ -84,10 +86,10 @@ type scan struct {
 	healthy, unhealthy, undecided []int
 	usual, collected              []history.Counts
 	evidence                      float64
-	// While inDrop, the drop's runs are unhealthy[start:].
-	inDrop bool
-	start  int
-	since  result.Since
+	// While inDrop, the drop's runs are unhealthy[start:], and found says that the gate named it in one of them.
+	inDrop, found bool
+	start         int
+	since         result.Since
 }
 
 func newScan(runs []history.Run, tests []history.Usual, dropped, recovered float64) *scan {
@@ -124,6 +126,10 @@ func (s *scan) countAsDropped() {
 }
 
 func (s *scan) countAsHealthy() {
+	// A bad day that passes by itself is part of the usual. Leaving it out would make the baseline too good to meet.
+	if s.inDrop && !s.found && len(s.unhealthy)-s.start <= briefRuns {
+		s.undecided, s.unhealthy = slices.Concat(s.unhealthy[s.start:], s.undecided), s.unhealthy[:s.start]
+	}
 	for _, run := range s.undecided {
 		// A test that was added during a drop has no other runs to go by.
 		if _, leftOut := slices.BinarySearch(s.leftOut, run); leftOut && judgeable(s.usual[0]) {
@@ -137,7 +143,7 @@ func (s *scan) countAsHealthy() {
 		}
 		s.healthy = s.healthy[max(len(s.healthy)-history.RecentRuns, 0):]
 	}
-	s.inDrop, s.undecided = false, s.undecided[:0]
+	s.inDrop, s.found, s.undecided = false, false, s.undecided[:0]
 	clear(s.collected)
 }
 
@@ -158,7 +164,7 @@ func (s *scan) readTest() record {
 			continue
 		}
 		found, regressed := test.RegressionIn(&s.runs[run])
-		if !regressed || s.inDrop {
+		if s.found = s.found || regressed; !regressed || s.inDrop {
 			s.add(run)
 			continue
 		}

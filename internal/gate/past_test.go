@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/history"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
+	"github.com/org/llm-e2e-action/internal/testutil"
 )
 
 // A branch is a default branch with one run a day.
@@ -86,6 +88,25 @@ func TestAnAcceptedRateBecomesTheUsual(t *testing.T) {
 	b.accepted = []history.Dated{{Pattern: regexp.MustCompile("0"), End: changed.AddDate(0, 0, 5)}}
 	if past := b.run(gate.Warn, false, 0).Tests[0].History; past.Since != nil || past.Attempts == 0 || past.Passes*10 > past.Attempts*7 {
 		t.Errorf("got %+v", past)
+	}
+}
+
+func TestOnlyItsUsualRateClearsATestWhileTheSuiteIsDown(t *testing.T) {
+	all := func(attempts string) (tests []result.Test) {
+		for _, name := range "abcdefghij" {
+			tests = append(tests, test(string(name), attempts, 1))
+		}
+		return tests
+	}
+	baseline := recorded(31, func(i int) []result.Test {
+		return all(map[bool][]string{false: {"P", "P", "FP"}, true: {"FFP", "FFP", "FFP"}}[i == 30][i%3])
+	}).Baseline("")
+	for attempts, want := range map[string]result.Status{"FFFpppppppp": result.Flaky, "FFFfffpfffff": result.Failed, "FFP": result.Flaky} {
+		g := gate.Gate{Mode: gate.Fail, Baseline: baseline}
+		got := g.Decide(policy(result.Assertion), id, retry.Progress{Attempts: testutil.Attempts(attempts)})
+		if got.Status != want || got.Again || strings.Contains(got.Stopped, "regressed") {
+			t.Errorf("%s: got %+v, want %s", attempts, got, want)
+		}
 	}
 }
 

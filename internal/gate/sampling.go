@@ -15,8 +15,13 @@ func (g *Gate) Decide(policy retry.Policy, id result.TestID, test retry.Progress
 		test.AdaptiveAttempts = attemptsNeeded(s.usual, g.Baseline.Tests)
 	}
 	plain := policy.Decide(test)
+	// A test with no proven drop of its own may just have been unlucky. Samples clear it if they show its usual rate.
+	unlucky := s.excused && !s.drop.proven && !plain.Again && policy.Decide(withoutSamples(test)).Status == result.Failed
+	if unlucky {
+		s.expected, s.excused = s.usual, false
+	}
 	judged := g.judges(s, plain.Allowed, quarantined)
-	if judged && s.request != result.Unchanged {
+	if judged && !unlucky && s.request != result.Unchanged {
 		g.setShare(id, suiteEvidence(s.expected, s.pooled))
 	}
 	// Adaptive attempts alone would hide regressions, so they bring the gate with them.
@@ -25,7 +30,9 @@ func (g *Gate) Decide(policy retry.Policy, id result.TestID, test retry.Progress
 	if plain.Status != result.Errored && plain.Status != result.Skipped {
 		decision = g.sample(policy, s, test, plain, enforced)
 	}
-	decision.Quarantined = quarantined
+	if decision.Quarantined = quarantined; unlucky && decision.Status == result.Failed && decision.Stopped != "" {
+		decision.Stopped = "it failed its retries, and nothing shows that this was bad luck"
+	}
 	return decision
 }
 

@@ -1,6 +1,6 @@
 // Package simulation drives the real ledger, policy and history with simulated
 // tests, whose attempts are independent draws. docs/history.md holds the table
-// that `go test ./test/simulation -v -runs 8000` prints.
+// that `go test ./test/simulation -v -runs 4000` prints.
 package simulation
 
 import (
