@@ -44,7 +44,8 @@ func (o *GoOutput) Add(line string, level Level) {
 		return
 	}
 	if further, ok := strings.CutPrefix(line, indent); ok {
-		o.body.Add("\n" + text.Elide(further, 2*keptLine))
+		o.body.Add("\n")
+		o.body.Add(text.Elide(further, 2*keptLine))
 		return
 	}
 	entry, ok := parseEntry(line)

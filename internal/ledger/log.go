@@ -100,17 +100,17 @@ func (l *Ledger) ShowProgress(ctx context.Context) {
 
 func (l *Ledger) counts() string {
 	defer l.lock()()
-	var done []result.Test
+	var totals result.Totals
 	waiting := 0
 	for _, session := range l.sessions {
 		for _, e := range session.entries {
 			if e.state == announced || e.state == due {
 				waiting++
 			} else {
-				done = append(done, e.test)
+				totals.Add(e.test)
 			}
 		}
 	}
-	totals := result.Count(done)
-	return fmt.Sprintf("%d passed, %d failed, %d errored, %d skipped, %d waiting", totals.Passed, totals.Failed, totals.Errored, totals.Skipped, waiting)
+	return fmt.Sprintf("%d passed, %d failed, %d errored, %d skipped, %d waiting",
+		totals.Passed, totals.Failed, totals.Errored, totals.Skipped, waiting)
 }

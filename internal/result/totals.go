@@ -27,14 +27,16 @@ type Totals struct {
 
 // Count adds up tests.
 func Count(tests []Test) Totals {
-	totals := Totals{Tests: len(tests)}
+	var totals Totals
 	for _, test := range tests {
-		totals.add(test)
+		totals.Add(test)
 	}
 	return totals
 }
 
-func (t *Totals) add(test Test) {
+// Add counts one more test.
+func (t *Totals) Add(test Test) {
+	t.Tests++
 	for _, attempt := range test.Attempts {
 		t.Tokens, t.Requests = t.Tokens.Add(attempt.Tokens), t.Requests.Add(attempt.Requests)
 	}

@@ -28,7 +28,9 @@ func keepEnds(s string, limit int, gap string) string {
 type Buffer struct {
 	// Limit is the most bytes that String returns.
 	Limit int
-	kept  []byte
+	// pieces are joined late, as most output belongs to tests that pass and is never read.
+	pieces []string
+	size   int
 }
 
 // Write never fails.
@@ -39,13 +41,16 @@ func (b *Buffer) Write(p []byte) (int, error) {
 
 // Add appends s.
 func (b *Buffer) Add(s string) {
-	b.kept = append(b.kept, s...)
-	if len(b.kept) > 4*b.Limit {
-		b.kept = append(b.kept[:b.Limit], b.kept[len(b.kept)-b.Limit:]...)
+	if s == "" {
+		return
+	}
+	if b.pieces, b.size = append(b.pieces, s), b.size+len(s); b.size > 4*b.Limit {
+		all := strings.Join(b.pieces, "")
+		b.pieces, b.size = []string{all[:b.Limit] + all[b.size-b.Limit:]}, 2*b.Limit
 	}
 }
 
-func (b *Buffer) String() string { return HeadTail(string(b.kept), b.Limit) }
+func (b *Buffer) String() string { return HeadTail(strings.Join(b.pieces, ""), b.Limit) }
 
 // Ellipsis marks every place where text was cut.
 const Ellipsis = "…"

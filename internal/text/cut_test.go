@@ -12,8 +12,8 @@ func TestBufferKeepsWhatHeadTailWould(t *testing.T) {
 		piece := strconv.Itoa(i) + strings.Repeat("é", i%700)
 		buffer.Add(piece)
 		all.WriteString(piece)
-		if got, want := buffer.String(), HeadTail(all.String(), 200); got != want || len(buffer.kept) > 800 {
-			t.Fatalf("after %d pieces: %q in %d bytes, want %q", i, got, len(buffer.kept), want)
+		if got, want := buffer.String(), HeadTail(all.String(), 200); got != want || len(strings.Join(buffer.pieces, "")) > 800 {
+			t.Fatalf("after %d pieces: %q in %d bytes, want %q", i, got, len(strings.Join(buffer.pieces, "")), want)
 		}
 	}
 }

@@ -36,7 +36,7 @@ func (s *Stream) Write(p []byte) (int, error) {
 	defer s.mu.Unlock()
 	end := bytes.LastIndexAny(p, "\r\n") + 1
 	if end > 0 {
-		s.emit(string(append(s.pending, p[:end]...)))
+		s.emit(string(s.pending) + string(p[:end]))
 		s.pending = s.pending[:0]
 	}
 	if s.pending = append(s.pending, p[end:]...); len(s.pending) > longestLine {

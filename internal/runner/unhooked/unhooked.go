@@ -65,32 +65,32 @@ func (s *stream) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
 		s.line = append(s.line, piece[:min(len(piece), longestLine-len(s.line))]...)
 		if piece[len(piece)-1] == '\n' {
-			s.detector.read(string(s.line))
+			s.detector.read(s.line)
 			s.line = s.line[:0]
 		}
 	}
 	return len(data), nil
 }
 
-func plain(line string) string { return strings.TrimSpace(text.WithoutEscapes(line)) }
+func plain(line []byte) string { return strings.TrimSpace(text.WithoutEscapes(string(line))) }
 
-func (d *Detector) read(line string) {
+func (d *Detector) read(line []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if len(d.runs)+len(d.tasks) >= mostKept {
 		return
 	}
 	d.serial++
-	if strings.HasPrefix(line, groupEnd) {
+	if bytes.HasPrefix(line, []byte(groupEnd)) {
 		delete(d.tasks, "")
 	}
-	if strings.Contains(line, taskClue) {
+	if bytes.Contains(line, []byte(taskClue)) {
 		if match := taskStart().FindStringSubmatch(plain(line)); match != nil {
 			d.tasks[match[1]] = task{run{"task", d.serial}, match[2] == "hit"}
 		}
 	}
 	for _, s := range summaries {
-		if strings.Contains(line, s.clue) && s.pattern().MatchString(plain(line)) {
+		if bytes.Contains(line, []byte(s.clue)) && s.pattern().MatchString(plain(line)) {
 			d.add(s.runner, plain(line))
 			return
 		}
