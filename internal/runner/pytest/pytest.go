@@ -14,7 +14,7 @@ import (
 	"github.com/org/llm-e2e-action/internal/text"
 )
 
-const module = "llm_e2e_pytest"
+const module = "llm_e2e_pytest.plugin"
 
 //go:embed llm_e2e_pytest/*.py llm_e2e_tox/*.py llm_e2e_tox-0.dist-info
 var plugin embed.FS

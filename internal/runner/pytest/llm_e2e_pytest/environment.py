@@ -15,13 +15,13 @@ ATTEMPT = "LLM_E2E_ATTEMPT"
 HOOKS = "LLM_E2E_HOOKS"
 PLUGINS = "PYTEST_PLUGINS"
 
-_PACKAGE = __name__.rpartition(".")[0]
+_MODULE = f"{__package__}.plugin"
 
 
 def _restore_variables() -> None:
     """Give back the variables that a task runner has dropped, if it was the environment that loaded the plugin."""
     saved = Path(__file__).parents[3] / "variables.json"
-    if _PACKAGE in os.environ.get(PLUGINS, "") + os.environ.get("PYTEST_ADDOPTS", "") and saved.exists():
+    if _MODULE in os.environ.get(PLUGINS, "") + os.environ.get("PYTEST_ADDOPTS", "") and saved.exists():
         for name, value in json.loads(saved.read_bytes()).items():
             os.environ[name] = os.environ.get(name) or value
 
@@ -60,8 +60,8 @@ class Hooks:
 
     def for_worker(self) -> dict[str, str]:
         """Return the variables that load the plugin in a process that shares our `sys.path`."""
-        hook = {"variable": PLUGINS, "value": _PACKAGE, "separator": ","}
-        plugins = ",".join(filter(None, [_PACKAGE, os.environ.get(PLUGINS)]))
+        hook = {"variable": PLUGINS, "value": _MODULE, "separator": ","}
+        plugins = ",".join(filter(None, [_MODULE, os.environ.get(PLUGINS)]))
         return {ADDRESS: self.address, HOOKS: json.dumps([hook]), PLUGINS: plugins}
 
 
