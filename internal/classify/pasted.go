@@ -100,7 +100,8 @@ func pastedAt(lead, err string) (_ string, kind result.Kind) {
 	if start := fieldStart().FindAllStringIndex(lead, -1); start != nil {
 		lead = lead[start[len(start)-1][0]:]
 	}
-	if len(lead) > mostLead || inSentence().MatchString(err) {
+	// After the application's own label, even a sentence is an error.
+	if len(lead) > mostLead || inSentence().MatchString(err) && !lastLabel().MatchString(lead) {
 		return "", ""
 	}
 	// A provider's own message may well give advice, and any error may quote a command to run.

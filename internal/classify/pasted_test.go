@@ -31,6 +31,8 @@ func TestPastedErrors(t *testing.T) {
 		"shop: no key for the model. Log in, or export SHOP_KEY.":                             result.Setup,
 		"2026/01/02 10:00:00 read: unexpected EOF (going on)":                                 result.Connection,
 		`step 2: err="502 Bad Gateway"`:                                                       result.Server,
+		"chat failed: 503 Service Unavailable and no fallback is set":                         result.Server,
+		`step 2: err="429 Too Many Requests because the pool is full"`:                        result.RateLimit,
 		"KeyError: 'SEARCH_TOKEN'":                                                            result.Setup,
 
 		"503 Service Unavailable means that the server is busy.":                     result.Assertion,
@@ -84,6 +86,10 @@ func TestAJudgesReasonIsNoError(t *testing.T) {
 		"score 0.4 is under 0.8: it leaves out that the 502 Bad Gateway came first":      result.Assertion,
 		"Tone (score: 0.2, error: None) failed: The lookup timed out, yet it cheers":     result.Assertion,
 		"Tone (score: 0.9, error: None), Facts (score: None, error: Request timed out.)": result.Timeout,
+		"rated 2/5: it leaves out that the request timed out":                            result.Assertion,
+		"score=2, want 4: it leaves out that the request timed out":                      result.Assertion,
+		"could not grade 3 replies, as the request timed out":                            result.Timeout,
+		"scored 12 cases, then rate limit exceeded":                                      result.RateLimit,
 		"score 0.00 is under 0.8: request timed out":                                     result.Timeout,
 		"score 0.5 is under 0.8: dial tcp 127.0.0.1:1: connection refused":               result.Connection,
 	} {

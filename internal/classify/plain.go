@@ -17,8 +17,10 @@ var (
 	// citation is where a test stops speaking and starts to cite or describe the answer.
 	citation = lazy.AnyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`, `\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
 		`\b(?:mention|contain|include?|match|explain|describe?|discuss|lack)(?:s|es|ing|ed)?\b`, `\b(?:none|any|one|all) of\b`, `\b(?:keyword|phrase|substring)s?\b`, `\(-(?:want|got)`,
-		// A score above zero shows that a judge did answer, and its reason follows.
-		`\b(?:score[ds]?|grade[ds]?|rat(?:ed|ing))\b\W{1,3}(?:0?\.0*)?[1-9]`,
+		// A score above zero shows that a judge did answer, and its reason follows. A whole number may be a count
+		// instead, so it needs a scale or a comparison.
+		`\b(?:score[ds]?|grade[ds]?|rat(?:ed|ing))\b\W{1,3}`+
+			`(?:0?\.0*[1-9]|[1-9]\d*(?:\.\d| ?[/<]|,? \(?(?:is |was )?(?:under|below|less|out of|want|expected)))`,
 		`\b\d+ (?:words|characters|sentences)\b[^:]*:`, ` = `, `\b`+answerNoun+`(?: was| is)?(?: \([^)]*\))? ?[:=]`)
 	// failedStep is a step that failed on an answer; what follows is its error and not the answer.
 	failedStep = lazy.AnyOf(`\b(?:(?:failed to|unable to|could not|couldn't|cannot|can't|error|err|while|waiting for) (?:\w+ ){0,3}|(?:get|read|fetch|stream|decod|pars|unmarshal|generat|creat|send|receiv|request|run)(?:e|l?ing|ting|ning)? (?:the )?|chat )` + answerNoun + `:$`)
