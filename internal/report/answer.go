@@ -73,6 +73,9 @@ func (v view) blame() blame {
 // answer tells a reviewer whether to merge, and whether the change is the cause. It is empty for a clean run.
 func (v view) answer() string {
 	base := v.baseBranch(asCode(60))
+	if v.passedWithDoubt() {
+		return v.doubtfulAnswer(base)
+	}
 	if v.Verdict() == result.Passed {
 		return v.greenAnswer(base)
 	}
@@ -100,11 +103,13 @@ func (v view) answer() string {
 	return unclear + "."
 }
 
-// look opens the answer of a run that passed with a doubt.
-const look = "**This check passed, but look before you merge.**"
+// passedWithDoubt reports whether the run is green, but a reviewer should look before merging.
+func (v view) passedWithDoubt() bool {
+	return v.Verdict() == result.Passed && (len(v.caveats()) > 0 || v.Baseline != nil && v.Baseline.SuiteRegressed)
+}
 
-func (v view) greenAnswer(base string) string {
-	retried := testsOf(v.having(flaky))
+func (v view) doubtfulAnswer(base string) string {
+	const look = "**This check passed, but look before you merge.**"
 	switch {
 	case len(v.having(passedButWorse)) > 0:
 		return look + " This change is the likely cause of a drop."
@@ -112,8 +117,13 @@ func (v view) greenAnswer(base string) string {
 		return look + " The suite as a whole passes less often than on " + base + "."
 	case slices.ContainsFunc(v.caveats(), func(f finding) bool { return f.fate == skipped || f.fate == missing }):
 		return look + " Hold off until you know why tests did not run: this change may or may not be the cause."
-	case len(v.caveats()) > 0:
-		return look
+	}
+	return look
+}
+
+func (v view) greenAnswer(base string) string {
+	retried := testsOf(v.having(flaky))
+	switch {
 	case len(v.having(inQuarantine)) > 0:
 		return "**Fine to merge.** A test in quarantine was already known to fail, and does not count."
 	case len(retried) == 0:

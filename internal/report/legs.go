@@ -21,19 +21,20 @@ func (v view) legs() (names []string, tests map[string][]result.Test) {
 	return slices.Sorted(maps.Keys(tests)), tests
 }
 
-// legColumns has the few columns that fit on a phone, and then the others.
-func (v view) legColumns(tests map[string][]result.Test) (few, others []column[string]) {
+// legSections has a table with the few columns that fit on a phone, and a folded one with the others.
+func (v view) legSections() (overview, figures section) {
+	names, tests := v.legs()
 	figure := func(heading string, show func(result.Totals) string) column[string] {
 		return column[string]{heading, func(leg string, _ detail) string { return show(result.Count(tests[leg])) }}
 	}
-	few = []column[string]{
+	few := []column[string]{
 		{"Job", func(leg string, d detail) string {
 			return icon(result.Run{Tests: tests[leg]}.Verdict()) + noBreak + name(leg, d)
 		}},
 		figure("Passed", func(t result.Totals) string { return fmt.Sprintf("%d of %d", t.Passed, t.Executed()) }),
 		figure("Retried", func(t result.Totals) string { return text.Percent(t.RetryRate()) }),
 	}
-	others = []column[string]{
+	others := []column[string]{
 		few[0],
 		figure("Passed at once", func(t result.Totals) string { return fmt.Sprint(t.FirstAttemptPasses) }),
 		figure("Attempts", func(t result.Totals) string { return fmt.Sprint(t.Attempts) }),
@@ -43,19 +44,7 @@ func (v view) legColumns(tests map[string][]result.Test) (few, others []column[s
 		spent := usageColumns(v, func(leg string) result.Usage { return usage[leg] })
 		few, others = append(few, spent[len(spent)-1]), append(others, spent...)
 	}
-	return few, others
-}
-
-func legsSection(v view) section {
-	names, tests := v.legs()
-	columns, _ := v.legColumns(tests)
-	return table(names, columns...)
-}
-
-func legFiguresSection(v view) section {
-	names, tests := v.legs()
-	_, columns := v.legColumns(tests)
-	return table(names, columns...).folded("📊 Figures of each job")
+	return table(names, few...), table(names, others...).folded("📊 Figures of each job")
 }
 
 // noBreak keeps a narrow column from wrapping.

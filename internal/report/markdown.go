@@ -39,7 +39,7 @@ func Markdown(run result.Run, page Page) string {
 	limit, answer, notices := cmp.Or(page.Limit, SummaryLimit), v.answer(), v.notices(asCode(60))
 	clean := answer == "" && len(notices) == 0
 	verdictIcon := icon(v.Verdict())
-	if strings.HasPrefix(answer, look) {
+	if v.passedWithDoubt() {
 		// A reviewer may merge on a tick alone.
 		verdictIcon = "🟡"
 	}
@@ -51,15 +51,16 @@ func Markdown(run result.Run, page Page) string {
 	// Each tier gets the room that those before it leave, so that the calls of tests that passed never crowd out those of
 	// one that failed.
 	open, folded := v.findingSections()
+	legs, legFigures := v.legSections()
 	tiers := [][]section{
-		slices.Concat([]section{gatesSection(v), problemsSection(v)}, open, []section{legsSection(v), passesSection(v)}),
+		slices.Concat([]section{gatesSection(v), problemsSection(v)}, open, []section{legs, passesSection(v)}),
 		append(folded, newTestsSection(v), sideBySideSection(v), slowerSection(v), attemptsSection(v), runCallsSection(v),
 			problemOutputSection(v), warningsSection(v), reproduceSection(v)),
 	}
-	background := []section{passedCallsSection(v), spendingSection(v), legFiguresSection(v), figuresSection(v)}
+	background := []section{passedCallsSection(v), spendingSection(v), legFigures, figuresSection(v)}
 	if clean {
 		if foot = ""; page.IsComment {
-			tiers, background = [][]section{{legsSection(v)}, {slowerSection(v), warningsSection(v)}}, nil
+			tiers, background = [][]section{{legs}, {slowerSection(v), warningsSection(v)}}, nil
 		}
 	}
 	budget := limit - len(head) - len(foot) - len(shortenedNote)
