@@ -79,7 +79,9 @@ func (r *Requester) limit() (int, error) {
 	case r.MaxCalls > 0:
 		return r.MaxCalls, nil
 	case r.MaxCalls < 0:
-		return 0, systemError{result.Setup, fmt.Errorf("Requester.MaxCalls is %d; use 1 or more, or 0 for the default", r.MaxCalls)}
+		return 0, systemError{
+			result.Setup, fmt.Errorf("Requester.MaxCalls is %d; use 1 or more, or 0 for the default", r.MaxCalls),
+		}
 	case value == "":
 		return defaultCalls, nil
 	}

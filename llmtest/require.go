@@ -73,7 +73,8 @@ func examine(ctx context.Context, s subject, checks []Check, required bool) []va
 	var findings []validate.Finding
 	for i, check := range checks {
 		if check.run == nil {
-			return misuse("checks", fmt.Sprintf("number %d is a zero Check; build it with a function such as llmtest.Custom", i+1))
+			return misuse("checks",
+				fmt.Sprintf("number %d is a zero Check; build it with a function such as llmtest.Custom", i+1))
 		}
 		findings = append(findings, check.run(ctx, s)...)
 	}
@@ -106,7 +107,9 @@ func apply(t testing.TB, s subject, checks []Check, required bool) {
 			continue
 		}
 		counts := required || f.IsSystemError()
-		observed.Checks = append(observed.Checks, result.Check{Name: f.Name, Passed: f.Passed, Required: counts, Reason: f.Reason})
+		observed.Checks = append(observed.Checks, result.Check{
+			Name: f.Name, Passed: f.Passed, Required: counts, Reason: f.Reason,
+		})
 		if !f.Passed && counts {
 			failures = append(failures, f)
 		} else if !f.Passed {

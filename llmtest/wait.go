@@ -32,7 +32,8 @@ func WaitAtMost(limit time.Duration) WaitOption {
 // The test ends with a system error if the time runs out, if poll returns an error, or as soon as the execution has
 // failed or was cancelled. One that completes without having been seen in want is a failed assertion. Phases are read
 // as in [Execution].
-func WaitForPhase[E any, P comparable](t testing.TB, want P, poll func(context.Context) (E, error), phase func(E) P, options ...WaitOption) E {
+func WaitForPhase[E any, P comparable](t testing.TB, want P,
+	poll func(context.Context) (E, error), phase func(E) P, options ...WaitOption) E {
 	t.Helper()
 	w := waiting{interval: 500 * time.Millisecond, limit: time.Minute}
 	for _, option := range options {
@@ -41,7 +42,8 @@ func WaitForPhase[E any, P comparable](t testing.TB, want P, poll func(context.C
 		}
 	}
 	if w.interval <= 0 || w.limit <= 0 {
-		fail(t, result.Setup, ruleMisuse, fmt.Sprintf("WaitForPhase: the interval is %s and the limit %s; both must be above zero", w.interval, w.limit))
+		fail(t, result.Setup, ruleMisuse,
+			fmt.Sprintf("WaitForPhase: the interval is %s and the limit %s; both must be above zero", w.interval, w.limit))
 	}
 	// A test's context is cancelled before its cleanups, which may wait too.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), w.limit)

@@ -79,7 +79,8 @@ func (w *Watcher) read(x *exchange, t *traffic) (result.Call, string) {
 	})
 	call.Model, call.Finish = cmp.Or(reply.Model, request.Model), reply.Finish
 	call.InputTokens, call.CachedTokens, call.OutputTokens = reply.Usage.Input, reply.Usage.CachedInput, reply.Usage.Output
-	if cost, known := w.settings.Prices.Cost(t.url.Hostname(), []string{reply.Model, request.Model}, reply.Usage); known && call.Tokens().Total() > 0 {
+	if cost, known := w.settings.Prices.Cost(t.url.Hostname(), []string{reply.Model, request.Model}, reply.Usage); known &&
+		call.Tokens().Total() > 0 {
 		call.Cost = &cost
 	}
 	if w.settings.Mode == result.Observe {
@@ -183,8 +184,10 @@ func (w *Watcher) entry(x *exchange, t *traffic) recording.Entry {
 	entry := recording.Entry{
 		Started: x.started.UTC(), Milliseconds: 1000 * x.call.Seconds, Number: x.number, Owners: slices.Clone(x.owners),
 		Digest: x.digest, Ending: t.ending, OwnKey: t.ownKey, Refused: t.refused,
-		Request:  recording.Request{Method: t.method, URL: t.url.String(), Message: recording.NewMessage(t.requestHeader)},
-		Response: recording.Response{Status: t.status, StatusText: http.StatusText(t.status), Message: recording.NewMessage(t.replyHeader)},
+		Request: recording.Request{Method: t.method, URL: t.url.String(), Message: recording.NewMessage(t.requestHeader)},
+		Response: recording.Response{
+			Status: t.status, StatusText: http.StatusText(t.status), Message: recording.NewMessage(t.replyHeader),
+		},
 	}
 	w.redactor.Texts(&entry)
 	masked := w.mask(t, body)

@@ -46,7 +46,8 @@ func (s *Settings) AddEndpoint(value string) error {
 	case err == nil && (address.Scheme == "http" || isLoopback(address.Hostname())):
 		return fmt.Errorf("%q is plain HTTP or on this machine, so no proxy sees it; name the variable that holds its URL", value)
 	case err != nil || address.Scheme != "https" || !isHost(strings.ToLower(address.Hostname())):
-		return fmt.Errorf("bad value %q; use a host such as llm.example.com or *.example.com, or a variable such as CHAT_URL", value)
+		return fmt.Errorf("bad value %q; use a host such as llm.example.com or *.example.com, "+
+			"or a variable such as CHAT_URL", value)
 	}
 	s.Hosts = append(s.Hosts, strings.ToLower(address.Hostname()))
 	return nil

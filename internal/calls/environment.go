@@ -86,7 +86,8 @@ func (w *Watcher) changesFor(caller string, env process.Env) (map[string]string,
 			baseURLs[name] = w.redactor.String(address.Scheme + "://" + address.Host + address.Path)
 		}
 		// A replay must forward nothing, not even to a host that only the command names.
-		unseen := address.Scheme == "http" || isLoopback(address.Hostname()) || w.replay != nil && !w.proxy.Watches(address.Hostname())
+		unseen := address.Scheme == "http" || isLoopback(address.Hostname()) ||
+			w.replay != nil && !w.proxy.Watches(address.Hostname())
 		if !unseen && !slices.Contains(w.settings.Variables, name) {
 			continue
 		}

@@ -205,9 +205,11 @@ func (w *Watcher) recorded(x *exchange) http.RoundTripper {
 		w.problem(result.Setup, fmt.Sprintf("the recording has no answer to a request %s, so it was not sent: %s %s %s",
 			who, t.method, t.url.Path, text.Elide(body, 400)))
 	case entry.Response.Body.Omitted != "":
-		w.problem(result.Setup, fmt.Sprintf("the recording left out the answer to a request %s, since %s", who, entry.Response.Body.Omitted))
+		w.problem(result.Setup,
+			fmt.Sprintf("the recording left out the answer to a request %s, since %s", who, entry.Response.Body.Omitted))
 	case entry.Digest != t.asked().digest:
-		w.warn(fmt.Sprintf("A request %s differs from the recording, and was given the recorded answer: %s", who, entry.Difference(body)))
+		w.warn(fmt.Sprintf("A request %s differs from the recording, and was given the recorded answer: %s",
+			who, entry.Difference(body)))
 		return entry
 	default:
 		return entry

@@ -28,7 +28,8 @@ func (w *Watcher) review(run *result.Run) {
 		w.warn("No model call was seen. " + w.likelyCause())
 	}
 	if failure, ok := everyCallFailed(all); ok {
-		w.problem(cmp.Or(failure.Fault, result.Setup), "no call to the model succeeded, so the tests show nothing of it. The first: "+failure.Error)
+		w.problem(cmp.Or(failure.Fault, result.Setup),
+			"no call to the model succeeded, so the tests show nothing of it. The first: "+failure.Error)
 	}
 	w.warnOfHiddenFaults(*run)
 	if len(all) > 0 {
@@ -57,7 +58,8 @@ func (w *Watcher) likelyCause() string {
 func everyCallFailed(calls []result.Call) (result.Call, bool) {
 	first := slices.IndexFunc(calls, func(call result.Call) bool {
 		kind, _ := classify.ErrorText(call.Error)
-		provoked := (call.Status == http.StatusBadRequest || call.Status == http.StatusUnprocessableEntity) && kind != result.Auth && kind != result.Quota
+		provoked := (call.Status == http.StatusBadRequest || call.Status == http.StatusUnprocessableEntity) &&
+			kind != result.Auth && kind != result.Quota
 		return !call.Refused && (call.Unhealed() || call.Status >= http.StatusBadRequest && !provoked && call.Fault == "")
 	})
 	if first < 0 || slices.ContainsFunc(calls, result.Call.Succeeded) {
@@ -96,7 +98,9 @@ func (w *Watcher) warnOfHiddenFaults(run result.Run) {
 func (w *Watcher) warnOfStaleRetries(run result.Run) {
 	var names []string
 	for _, test := range run.Tests {
-		if slices.ContainsFunc(test.Retries(), func(a result.Attempt) bool { return len(a.Calls) == 0 && a.Outcome == result.OutcomeFailed }) {
+		if slices.ContainsFunc(test.Retries(), func(a result.Attempt) bool {
+			return len(a.Calls) == 0 && a.Outcome == result.OutcomeFailed
+		}) {
 			names = append(names, test.Name)
 		}
 	}
@@ -121,7 +125,8 @@ func (w *Watcher) judgeLimits(run *result.Run) {
 		return
 	}
 	if w.spent > *limit || w.refused > 0 && w.spent >= *limit {
-		closeGate("max-cost", fmt.Sprintf("the run spent %s and reached its limit of %s", text.Dollars(w.spent), text.Dollars(*limit)))
+		closeGate("max-cost", fmt.Sprintf("the run spent %s and reached its limit of %s",
+			text.Dollars(w.spent), text.Dollars(*limit)))
 	}
 	if unpriced := run.Usage().Unpriced; unpriced > 0 {
 		w.warn(fmt.Sprintf("max-cost could not count %s, for lack of a price or of token counts. Set prices, or max-calls too.",

@@ -78,7 +78,8 @@ func New(settings Settings, env process.Env, redactor redact.Redactor) (*Watcher
 		callers: map[string]*caller{rootCaller: newCaller(nil)}, setting: recording.Setting{BaseURLs: map[string]string{}},
 	}
 	if strings.HasPrefix(w.jobProxy().HTTPSProxy, "socks") {
-		return nil, errors.New("model-calls cannot pass calls on to the SOCKS proxy in HTTPS_PROXY; use an HTTP proxy, or turn model-calls off")
+		return nil, errors.New("model-calls cannot pass calls on to the SOCKS proxy in HTTPS_PROXY; use an HTTP " +
+			"proxy, or turn model-calls off")
 	}
 	if settings.Mode == result.Replay {
 		var err error

@@ -100,7 +100,8 @@ func WeighCalls(attempt *result.Attempt, patterns Patterns, retried []result.Kin
 		own.Kind = ""
 		_, attempt.Message, _ = strings.Cut(attempt.Message, result.ThenFailed)
 	}
-	if own.Kind == "" || own.Kind == result.Unknown && attempt.Rule != "system_pattern" || gravest([]Cause{own, fault}, retried) == fault {
+	if own.Kind == "" || own.Kind == result.Unknown && attempt.Rule != "system_pattern" ||
+		gravest([]Cause{own, fault}, retried) == fault {
 		attempt.Outcome, attempt.Kind, attempt.Rule = result.OutcomeErrored, fault.Kind, ruleModelCall
 		attempt.Message = fault.Message + consequence(*attempt)
 	}

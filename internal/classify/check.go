@@ -39,7 +39,8 @@ var (
 		lazy.Compile(`(?m)^Failed asserting that (?P<found>\d{3}) (?:is identical to|matches expected) (?P<want>\d{3})\.$`),
 	}
 	// unordered are the comparisons of unittest, Node and Rust, which take their operands either way round.
-	unordered = lazy.Compile(`\A` + code + ` != ` + code + `(?: : |\n|\z)|\AExpected values to be [\w -]+:\n+(\d{3}) !== (\d{3})\b|\A(\d{3}) ==?=? (\d{3})\z|(?m:^ +left: (\d{3})\n +right: (\d{3})$)`)
+	unordered = lazy.Compile(`\A` + code + ` != ` + code +
+		`(?: : |\n|\z)|\AExpected values to be [\w -]+:\n+(\d{3}) !== (\d{3})\b|\A(\d{3}) ==?=? (\d{3})\z|(?m:^ +left: (\d{3})\n +right: (\d{3})$)`)
 	// notEquality marks a check whose operands are not two statuses, whatever they look like.
 	notEquality = lazy.AnyOf(`length|less|greater|above|below|least|most|close ?to|\bnot\b|times|['"]\d{3}['"]`)
 
@@ -48,8 +49,10 @@ var (
 	pollRanOut      = lazy.Compile(`\AMatcher did not succeed in |\ATimed out in wait(?:For|Until)`)
 
 	// withOperands is the wording of a framework's own check, as against a test's free text.
-	withOperands = lazy.AnyOf(`\ADID NOT (?:RAISE|WARN)`, `\bexpect(?:ed|ing)?\b.*\b(?:to|but)\b`, `\bexpect\(`, `(?m:^\s*(?:expected|expecting|received|actual|left)\b)`, `\A[^\n]* (?:!==?|==) `,
-		`\bnot (?:found in|true|false|none|raised|equal|greater|less|an instance)\b`, `unexpectedly`, `\bregex\b`, `\bdiffer\b`, `failed asserting`)
+	withOperands = lazy.AnyOf(`\ADID NOT (?:RAISE|WARN)`, `\bexpect(?:ed|ing)?\b.*\b(?:to|but)\b`,
+		`\bexpect\(`, `(?m:^\s*(?:expected|expecting|received|actual|left)\b)`, `\A[^\n]* (?:!==?|==) `,
+		`\bnot (?:found in|true|false|none|raised|equal|greater|less|an instance)\b`,
+		`unexpectedly`, `\bregex\b`, `\bdiffer\b`, `failed asserting`)
 	sdkError = lazy.Compile(`\bError code: \d{3}\b|\b\w+(?:Error|Exception)[:(]`)
 )
 
@@ -200,7 +203,8 @@ func (e Exception) ownWords() (string, bool) {
 		return "", false
 	}
 	line := maskQuotes(text.FirstLine(e.Message))
-	return e.Message, e.class() != "AssertionError" || len(line) <= shortRemark || sdkError().MatchString(line[:citationStart(line)])
+	return e.Message, e.class() != "AssertionError" || len(line) <= shortRemark ||
+		sdkError().MatchString(line[:citationStart(line)])
 }
 
 // assertionSummary leaves out pytest's account of where each operand came from.

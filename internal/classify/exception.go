@@ -62,7 +62,8 @@ func (e Exception) cause() Cause {
 // cleaned drops colour codes, and a class name that the message repeats.
 func (e Exception) cleaned() Exception {
 	e.Message = strings.TrimSpace(text.Clean(text.HeadTail(e.Message, 2*keptBytes)))
-	if label, rest, _ := strings.Cut(e.Message, ":"); e.class() != "" && !strings.ContainsAny(label, " \n") && baseName(label) == e.class() {
+	if label, rest, _ := strings.Cut(e.Message, ":"); e.class() != "" &&
+		!strings.ContainsAny(label, " \n") && baseName(label) == e.class() {
 		e.Message = strings.TrimSpace(rest)
 	}
 	return e

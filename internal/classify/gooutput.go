@@ -198,5 +198,6 @@ func (e Entry) StoppedByParent() bool {
 func isPanic(message string) bool { return strings.HasPrefix(message, "test panicked:") }
 
 func isRace(message string) bool {
-	return strings.HasPrefix(message, "race detected during execution of ") || strings.HasPrefix(message, "race detected outside of ")
+	return strings.HasPrefix(message, "race detected during execution of ") ||
+		strings.HasPrefix(message, "race detected outside of ")
 }

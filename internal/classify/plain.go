@@ -15,8 +15,10 @@ var (
 	quoted = lazy.Compile(`"(?:[^"\\]|\\.)*"?|` + "`[^`]*`" + `|“[^”]*”|\B'(?:[^']|\b'\b){3,}'\B`)
 
 	// citation is where a test stops speaking and starts to cite or describe the answer.
-	citation = lazy.AnyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`, `\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
-		`\b(?:mention|contain|include?|match|explain|describe?|discuss|lack)(?:s|es|ing|ed)?\b`, `\b(?:none|any|one|all) of\b`, `\b(?:keyword|phrase|substring)s?\b`, `\(-(?:want|got)`,
+	citation = lazy.AnyOf(`\b(?:got|actual|said|says|replied|answered|wrote|found in|so far)\b`,
+		`\b(?:was|have|received|instead|in|assistant|judge|(?:model|agent|llm) returned|reason(?:ing)?):`,
+		`\b(?:mention|contain|include?|match|explain|describe?|discuss|lack)(?:s|es|ing|ed)?\b`,
+		`\b(?:none|any|one|all) of\b`, `\b(?:keyword|phrase|substring)s?\b`, `\(-(?:want|got)`,
 		// A score above zero shows that a judge did answer, and its reason follows. A whole number may be a count
 		// instead, so it needs a scale or a comparison.
 		`\b(?:score[ds]?|grade[ds]?|rat(?:ed|ing))\b\W{1,3}`+
@@ -28,11 +30,13 @@ var (
 	statusLabel = lazy.AnyOf(`\b(?:status(?: ?code)?|http) = $`)
 
 	// unwantedError introduces an error that the test did not expect.
-	unwantedError = lazy.AnyOf(`\bunexpected err(?:or)?\b[^:]*:`, `\b(?:got|received|returned|gave) (?:an |unexpected )?err(?:or)?\b`, `\berr(?:or)? ?= ?`,
+	unwantedError = lazy.AnyOf(`\bunexpected err(?:or)?\b[^:]*:`,
+		`\b(?:got|received|returned|gave) (?:an |unexpected )?err(?:or)?\b`, `\berr(?:or)? ?= ?`,
 		`\b(?:expected|want(?:ed)?) (?:no err(?:or)?|nil err(?:or)?|err(?:or)? to be nil)\b.{0,40}?(?:got|received|:)`)
 	// maybeError introduces an error or a value.
-	maybeError = lazy.AnyOf(`\b(?:expected|want(?:ed)?) (?:success|\w+ to succeed)\b[,;]? (?:but )?got:?`, `\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
-	noError    = lazy.Compile(`^[:= ]*(?:<nil>|nil\b|None\b|null\b|false\b|$)`)
+	maybeError = lazy.AnyOf(`\b(?:expected|want(?:ed)?) (?:success|\w+ to succeed)\b[,;]? (?:but )?got:?`,
+		`\b(?:error|err|failed|failure): "`, `\b(?:error|err|failed|failure):?$`)
+	noError = lazy.Compile(`^[:= ]*(?:<nil>|nil\b|None\b|null\b|false\b|$)`)
 	// clientError is how net/http, gRPC and the providers' SDKs open an error.
 	clientError = lazy.Compile(`\b(?:Get|Post|Put|Patch|Delete|Head|GET|POST|PUT|PATCH|DELETE) "_*": |rpc error: code|error, status code: \d|operation error \w|` +
 		`\bError \d{3}, Message:|googleapi: Error|API returned unexpected status code|received error while streaming|\bexit status \d|\bsignal: \w`)
@@ -44,7 +48,8 @@ var (
 	failedDownload = lazy.AnyOf(`\b(?:download|pull)(?:ing)?(?: \S+)?: `)
 
 	wantedStatus = lazy.AnyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?(?: ?code)?(?: to be| of)?[ :=]+(\d{3})\b`)
-	wantedOK     = lazy.AnyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?[ :=]+(?:2xx|ok|(?:http\.)?statusok)\b`, `\bnon-?(?:200|2xx|ok)\b`)
+	wantedOK     = lazy.AnyOf(`\b(?:expected|want(?:ed)?)(?: http)?(?: status)?[ :=]+(?:2xx|ok|(?:http\.)?statusok)\b`,
+		`\bnon-?(?:200|2xx|ok)\b`)
 	foundStatus  = lazy.AnyOf(`(?:\b(?:got|actual|received|returned|was|status(?: ?code)?)(?: http)?(?: status)?(?: ?code)?[ :=]+|= )(\d{3})(?:$|[^\w.]|\. )`)
 	statusWord   = lazy.AnyOf(`status`, `\bhttp\b`)
 	statusReason = lazy.Compile(`^\D*\d{3} (?:Unauthorized|Forbidden|Too Many Requests|Internal Server Error|Bad Gateway|Service Unavailable|Gateway Timeout)(?:$|[,:] ?[{"w])`)
@@ -91,7 +96,8 @@ func maskQuotes(line string) string {
 func citationStart(line string) int {
 	for _, match := range citation().FindAllStringIndex(line, -1) {
 		upTo := line[max(0, match[1]-80):match[1]]
-		if !statusLabel().MatchString(upTo) && (!failedStep().MatchString(upTo) || strings.Contains(failedStep().FindString(upTo), " in ")) {
+		if !statusLabel().MatchString(upTo) &&
+			(!failedStep().MatchString(upTo) || strings.Contains(failedStep().FindString(upTo), " in ")) {
 			return match[0]
 		}
 	}
@@ -112,7 +118,8 @@ func comparedStatus(line, own string) (result.Kind, bool) {
 	}
 	subject, succeeds := line[:found[1]], wantedOK().MatchString(line)
 	if wanted != nil {
-		subject, succeeds = line[:min(len(line), max(found[1], wanted[1])+len(" characters"))], isSuccess(firstNumber(wantedStatus, line))
+		subject = line[:min(len(line), max(found[1], wanted[1])+len(" characters"))]
+		succeeds = isSuccess(firstNumber(wantedStatus, line))
 	}
 	named := statusWord().MatchString(subject)
 	labelled := statusWord().MatchString(line[found[0]:found[1]]) || statusReason().MatchString(line[found[0]:])
@@ -139,7 +146,8 @@ func ownWordsKind(own string) (result.Kind, bool) {
 	kind, ok := ErrorText(happened)
 	switch {
 	// Without a parser's error, "not valid JSON" is the test's own check.
-	case ok && (kind != result.Format || parserError().MatchString(happened) || strings.Contains(happened, ": ") && !strings.Contains(happened, `: "`)):
+	case ok && (kind != result.Format || parserError().MatchString(happened) ||
+		strings.Contains(happened, ": ") && !strings.Contains(happened, `: "`)):
 		return kind, true
 	case unfinished().MatchString(happened):
 		return result.Timeout, true

@@ -51,7 +51,8 @@ var (
 			` timeout of \d+ms exceeded|\ATearing down .* exceeded the test timeout`)},
 		{result.Crash, "process_exit", lazy.Compile(`\A(?:Internal error: )?worker process exited unexpectedly`)},
 		{result.Crash, ruleErrorText, lazy.Compile(`\A\w+\.\w+: (?:Navigation failed because page|Page|Target) crashed`)},
-		{result.Setup, ruleErrorText, lazy.Compile(`\AA snapshot (?:doesn't exist|is not provided)|\ATest not found in the worker process`)},
+		{result.Setup, ruleErrorText,
+			lazy.Compile(`\AA snapshot (?:doesn't exist|is not provided)|\ATest not found in the worker process`)},
 	}
 	// A browser names a failure of the network in place of a page.
 	browserError = lazy.Compile(`\A\w+\.\w+: (net::ERR_\w+|NS_ERROR_\w+)`)
@@ -87,7 +88,9 @@ func (p *PlaywrightFailure) raised() (raised []Exception) {
 			return strings.Contains(text.FirstLine(e.Message), "has been closed")
 		})
 	case "interrupted":
-		raised = []Exception{{Kind: result.NotRun, Rule: "no_result", Message: "Playwright was stopped while this test was running"}}
+		raised = []Exception{{
+			Kind: result.NotRun, Rule: "no_result", Message: "Playwright was stopped while this test was running",
+		}}
 	}
 	return raised
 }

@@ -23,7 +23,8 @@ var (
 		// unittest
 		lazy.Compile(`(?is)\A(?:` + state + ` (?:is not|!=) ` + state + `|unexpectedly None)(?:\n.*?)? : (.*)`),
 		// chai and vitest
-		lazy.Compile(`(?is)\A(.*): expected ` + state + ` (?:not )?to (?:be|(?:deeply |strictly )?equal) (?:truthy|falsy|defined|` +
+		lazy.Compile(`(?is)\A(.*): expected ` + state +
+			` (?:not )?to (?:be|(?:deeply |strictly )?equal) (?:truthy|falsy|defined|` +
 			state + `)(?: // Object\.is equality)?\z`),
 		// JUnit
 		lazy.Compile(`(?is)\A(.*?)(?: ==>)? expected: ?<` + state + `> but was: ?<` + state + `>`),
@@ -105,7 +106,8 @@ func (e Exception) stateRemark() (string, bool) {
 		}
 	}
 	// node:assert puts the remark in the place of its own message, as does a test that fails itself under a condition.
-	return e.Message, e.Subject != "" && (isState().MatchString(e.Actual) || e.Actual == "" && !withOperands().MatchString(e.Message))
+	return e.Message, e.Subject != "" &&
+		(isState().MatchString(e.Actual) || e.Actual == "" && !withOperands().MatchString(e.Message))
 }
 
 // remarkKind finds a provider's error at the start of a clause. A process prints its own last, so those lines go first.

@@ -173,7 +173,9 @@ func (r Report) exception() Exception {
 		e.Classes = captured(pytestFooter, text.LastLine(body))
 	}
 	class := strings.Join(e.Classes, "")
-	e.Assertion = !r.Error && !notACheck().MatchString(message) && (e.Classes == nil || assertionClass().MatchString(class) || class == "Error" && jestCheck().MatchString(e.cleaned().Message))
+	e.Assertion = !r.Error && !notACheck().MatchString(message) &&
+		(e.Classes == nil || assertionClass().MatchString(class) ||
+			class == "Error" && jestCheck().MatchString(e.cleaned().Message))
 	return e
 }
 
@@ -189,7 +191,9 @@ func causesIn(body string) []Exception {
 	const most = 16
 	var causes []Exception
 	add := func(match []string) {
-		causes = append(causes, Exception{Classes: match[1:2], Message: match[2], Assertion: assertionClass().MatchString(match[1])})
+		causes = append(causes, Exception{
+			Classes: match[1:2], Message: match[2], Assertion: assertionClass().MatchString(match[1]),
+		})
 	}
 	traces := pythonChain().Split(body, most)
 	for _, trace := range slices.Backward(traces[:max(len(traces)-1, 0)]) {

@@ -17,9 +17,10 @@ const (
 )
 
 var (
-	dotNetThrown = lazy.Compile(`\A(?:(?:OneTime)?(?:SetUp|TearDown) ?: |[^\n]* method \S+ threw exception[.:]\s+)?` + dotNetClass)
-	dotNetInner  = lazy.Compile(`(?m)(?:^ *-{4,}>?| --->) ` + dotNetClass + `(.*)`)
-	dotNetHook   = lazy.Compile(`(?m)\A(?:OneTime)?SetUp ?: |^(?:OneTime)?TearDown ?: |^(?:Class |Assembly |Test)?(?:Initialization|Cleanup) method \S+ (?:threw|failed)|` +
+	dotNetThrown = lazy.Compile(`\A(?:(?:OneTime)?(?:SetUp|TearDown) ?: |[^\n]* method \S+ threw exception[.:]\s+)?` +
+		dotNetClass)
+	dotNetInner = lazy.Compile(`(?m)(?:^ *-{4,}>?| --->) ` + dotNetClass + `(.*)`)
+	dotNetHook  = lazy.Compile(`(?m)\A(?:OneTime)?SetUp ?: |^(?:OneTime)?TearDown ?: |^(?:Class |Assembly |Test)?(?:Initialization|Cleanup) method \S+ (?:threw|failed)|` +
 		`^(?:-+ )?(?:Class|Collection|Assembly) fixture type '`)
 	dotNetRefusal = lazy.Compile(`\AResponse status code does not indicate success: (\d{3})\b`)
 
@@ -30,7 +31,8 @@ var (
 		// MSTest
 		lazy.Compile(`\AAssert\.AreEqual failed\. Expected:<` + dotNetStatus + `>\. Actual:<` + dotNetStatus + `>`),
 		// FluentAssertions
-		lazy.Compile(`\AExpected (?:\S*(?i:status|response|enum)\S*|the enum) to be ` + dotNetStatus + `(?: because [^\n]*)?, but found ` + dotNetStatus),
+		lazy.Compile(`\AExpected (?:\S*(?i:status|response|enum)\S*|the enum) to be ` +
+			dotNetStatus + `(?: because [^\n]*)?, but found ` + dotNetStatus),
 		// Shouldly
 		lazy.Compile(`\A[^\n]*(?i:status)[^\n]*\s+should be\s+` + dotNetStatus + `\s+but was\s+` + dotNetStatus),
 	}
@@ -46,7 +48,9 @@ func fromDotNet(r Report) []Exception {
 		e.Status = firstNumber(dotNetRefusal, e.Message)
 		const most = 16
 		for _, inner := range dotNetInner().FindAllStringSubmatch(e.Message, most) {
-			e.Causes = append(e.Causes, Exception{Classes: inner[1:2], Message: inner[2], Status: firstNumber(dotNetRefusal, inner[2])})
+			e.Causes = append(e.Causes, Exception{
+				Classes: inner[1:2], Message: inner[2], Status: firstNumber(dotNetRefusal, inner[2]),
+			})
 		}
 	}
 	for _, comparison := range dotNetComparisons {
@@ -63,7 +67,8 @@ func fromDotNet(r Report) []Exception {
 // statusNumber gives the number of a status that may be written as a name, or "" if it is none.
 func statusNumber(status string) string {
 	for code := http.StatusOK; code <= http.StatusNetworkAuthenticationRequired; code++ {
-		if number := strconv.Itoa(code); status == number || strings.EqualFold(status, strings.ReplaceAll(http.StatusText(code), " ", "")) {
+		if number := strconv.Itoa(code); status == number ||
+			strings.EqualFold(status, strings.ReplaceAll(http.StatusText(code), " ", "")) {
 			return number
 		}
 	}

@@ -137,7 +137,8 @@ func report(ctx context.Context, p Process, o options.Options) int {
 func run(ctx context.Context, p Process, o options.Options) int {
 	switch {
 	case len(o.Results) == 0 && o.MinLegs > 0:
-		return p.badUsage(errors.New("min-legs counts the legs of merged results; set it where results is set, or on llm-e2e report"))
+		return p.badUsage(errors.New("min-legs counts the legs of merged results; set it where " +
+			"results is set, or on llm-e2e report"))
 	case len(o.Results) > 0 && len(o.Args) > 0:
 		return p.badUsage(errors.New("--results reports on files instead of running; leave out the command"))
 	}
@@ -170,7 +171,8 @@ func untilSignal(ctx context.Context, p Process, args []string, command func(con
 	return status
 }
 
-func withFlags(ctx context.Context, p Process, synopsis string, interspersed bool, args []string, command func(context.Context, Process, options.Options) int) int {
+func withFlags(ctx context.Context, p Process, synopsis string, interspersed bool,
+	args []string, command func(context.Context, Process, options.Options) int) int {
 	o, err := options.FromFlags(args, interspersed, p.Env.Get)
 	switch {
 	case errors.Is(err, flag.ErrHelp):

@@ -171,7 +171,8 @@ func (p *poster) remove(ctx context.Context, duplicates []sticky) {
 // list returns our comments with this key, or all of them if it is empty, oldest first.
 func (p *poster) list(ctx context.Context, key string) ([]sticky, error) {
 	comments, err := allPages(func(page github.ListOptions) ([]*github.IssueComment, *github.Response, error) {
-		return p.client.Issues.ListComments(ctx, p.event.Owner, p.event.Repo, p.number, &github.IssueListCommentsOptions{ListOptions: page})
+		return p.client.Issues.ListComments(ctx, p.event.Owner, p.event.Repo,
+			p.number, &github.IssueListCommentsOptions{ListOptions: page})
 	})
 	if err != nil {
 		return nil, err
@@ -180,7 +181,8 @@ func (p *poster) list(ctx context.Context, key string) ([]sticky, error) {
 	for _, comment := range comments {
 		mark, ok := parseMarker(comment.GetBody())
 		// A page can repeat a comment, which must not become its own duplicate.
-		if !ok || key != "" && mark.key != key || slices.ContainsFunc(ours, func(s sticky) bool { return s.id == comment.GetID() }) {
+		if !ok || key != "" && mark.key != key ||
+			slices.ContainsFunc(ours, func(s sticky) bool { return s.id == comment.GetID() }) {
 			continue
 		}
 		if p.author == "" {

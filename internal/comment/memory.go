@@ -75,7 +75,9 @@ func (m Memory) Before(run result.Run) (earlier []result.EarlierRun) {
 func (m Memory) without(run result.Run) []rememberedRun {
 	// Results from other tools have no ids, so nothing says that they are the same ones.
 	id := runKey(run)
-	return slices.DeleteFunc(slices.Clone(m.Runs), func(other rememberedRun) bool { return other.ID == id && id != shortHash("") })
+	return slices.DeleteFunc(slices.Clone(m.Runs), func(other rememberedRun) bool {
+		return other.ID == id && id != shortHash("")
+	})
 }
 
 // With returns the memory to keep after run. Each test brings its own earlier attempts, so a shard that was not run

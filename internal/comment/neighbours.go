@@ -20,7 +20,8 @@ func replaced(ours Memory, existing []sticky) []sticky {
 	// If several steps of this run look just like ours, nothing says which of them is being run again.
 	lookalikes := len(filter(existing, func(s sticky) bool { return ours.sameRun(s.memory) && s.memory.Step == ours.Step }))
 	free := filter(existing, func(s sticky) bool {
-		return !ours.sameRun(s.memory) || ours.sameResults(s.memory) || sameStep(s) && s.memory.Writer != ours.Writer && lookalikes == 1
+		return !ours.sameRun(s.memory) || ours.sameResults(s.memory) ||
+			sameStep(s) && s.memory.Writer != ours.Writer && lookalikes == 1
 	})
 	if own := filter(free, sameStep); len(own) > 0 {
 		return own

@@ -94,7 +94,8 @@ func logRising(x float64, n int) (sum float64) {
 func attemptsNeeded(usual history.Counts, tests int) int {
 	const fewest, most, falseReds = 2, 10, 0.01
 	attempts := fewest
-	for attempts < most && math.Exp(passRate(usual).logChance(history.Counts{Failures: attempts})) > falseReds/float64(max(tests, 1)) {
+	for attempts < most &&
+		math.Exp(passRate(usual).logChance(history.Counts{Failures: attempts})) > falseReds/float64(max(tests, 1)) {
 		attempts++
 	}
 	return attempts

@@ -20,7 +20,8 @@ func RequireTests(run *result.Run) {
 	}
 	message := "no test was executed. Check the command's filters and build tags."
 	if totals.Skipped > 0 {
-		message = fmt.Sprintf("no test was executed: %s skipped, as happens when a key is missing", text.Count(totals.Skipped, "test"))
+		message = fmt.Sprintf("no test was executed: %s skipped, as happens when a key is missing",
+			text.Count(totals.Skipped, "test"))
 		if attempts := run.Tests[0].Attempts; len(attempts) > 0 && attempts[0].Message != "" {
 			message += ". The first says: " + attempts[0].Message
 		}
@@ -39,7 +40,8 @@ func WarnOfSkippedSuites(run *result.Run) {
 		run.Warnings = append(run.Warnings, text.Clip("Every test was skipped in "+strings.Join(skipped, ", "), 500))
 	}
 	if len(skipped) > 0 && len(skipped) == len(executed) && run.Shard.Count > 1 {
-		run.Warnings = append(run.Warnings, "Every test of this shard was skipped. Only the merged results show whether any test ran.")
+		run.Warnings = append(run.Warnings,
+			"Every test of this shard was skipped. Only the merged results show whether any test ran.")
 	}
 }
 
@@ -76,10 +78,13 @@ func LimitRetryRate(run *result.Run, limit float64) {
 	if totals.Quarantined > 0 {
 		totals = result.Count(slices.DeleteFunc(slices.Clone(run.Tests), func(test result.Test) bool { return test.Quarantined }))
 	}
-	retried := fmt.Sprintf("%d of %s needed a retry (%s)", totals.Retried, text.Count(totals.Executed(), "test"), text.Percent(totals.RetryRate()))
+	retried := fmt.Sprintf("%d of %s needed a retry (%s)",
+		totals.Retried, text.Count(totals.Executed(), "test"), text.Percent(totals.RetryRate()))
 	// The margin keeps a rate that equals the limit, such as 7 of 100 at 7%, inside it.
 	if totals.RetryRate() > limit+1e-9 {
-		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit)})
+		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{
+			Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit),
+		})
 	}
 	warning := retried + ". With over half retried, the assertions may be too strict, or the application has got worse."
 	if totals.RetryRate() > worryingRetryRate && !slices.Contains(run.Warnings, warning) {

@@ -18,7 +18,9 @@ type Quarantine struct {
 }
 
 func (q Quarantine) holds(name string) bool {
-	return slices.ContainsFunc(q.Rules, func(rule history.Dated) bool { return !q.ended(rule) && result.Covers(rule.Pattern, name) })
+	return slices.ContainsFunc(q.Rules, func(rule history.Dated) bool {
+		return !q.ended(rule) && result.Covers(rule.Pattern, name)
+	})
 }
 
 func (q Quarantine) ended(rule history.Dated) bool {

@@ -70,11 +70,13 @@ func judgeSuite(run *result.Run, suite result.SuiteEvidence) {
 	}
 	run.Baseline.SuiteRegressed = true
 	share := func(passes float64) string { return text.Percent(passes / float64(max(suite.Attempts, 1))) }
-	message := fmt.Sprintf("the suite passed %d of %d attempts (%s), with retries and extra runs, where its history would give %s",
+	message := fmt.Sprintf("the suite passed %d of %d attempts (%s), with retries and extra runs, "+
+		"where its history would give %s",
 		suite.Passes, suite.Attempts, share(float64(suite.Passes)), share(suite.Expected))
 	if suite.Enforced {
 		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "regression-gate", Message: message})
 	} else {
-		run.Warnings = append(run.Warnings, "The suite seems to have got worse: "+message+". With regression-gate: fail that would fail the run.")
+		run.Warnings = append(run.Warnings,
+			"The suite seems to have got worse: "+message+". With regression-gate: fail that would fail the run.")
 	}
 }

@@ -79,7 +79,9 @@ func (h History) Baseline(legName string, accepted ...Dated) Baseline {
 	}
 	recent := leg.Runs[max(len(leg.Runs)-RecentRuns, 0):]
 	complete := slices.DeleteFunc(slices.Clone(recent), Run.Partial)
-	b := Baseline{Summary: result.Baseline{Runs: len(recent)}, Runs: leg.Runs, columns: make(map[result.TestID]int, len(leg.Tests))}
+	b := Baseline{
+		Summary: result.Baseline{Runs: len(recent)}, Runs: leg.Runs, columns: make(map[result.TestID]int, len(leg.Tests)),
+	}
 	for _, run := range recent {
 		b.Summary.Branch = run.Branch
 	}

@@ -118,7 +118,8 @@ func Parse(data []byte) (History, error) {
 	}
 	switch {
 	case h.Version > Version:
-		return History{}, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e", h.Version, Version)
+		return History{}, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e",
+			h.Version, Version)
 	case err != nil:
 		return History{}, fmt.Errorf("it is damaged: %w", err)
 	case h.Version < 1 || h.Legs == nil:

@@ -133,7 +133,8 @@ func (l *Leg) trim() {
 	for i := range l.Runs {
 		run := &l.Runs[i]
 		run.Outcomes, run.Milliseconds = pick(run.Outcomes, kept), pick(run.Milliseconds, kept)
-		run.Tokens, run.Microdollars, run.Requests = pick(run.Tokens, kept), pick(run.Microdollars, kept), pick(run.Requests, kept)
+		run.Tokens, run.Microdollars = pick(run.Tokens, kept), pick(run.Microdollars, kept)
+		run.Requests = pick(run.Requests, kept)
 		run.Reasons, run.Regressions = pickSparse(run.Reasons, kept), pickSparse(run.Regressions, kept)
 	}
 }

@@ -16,7 +16,9 @@ func (h History) LegFor(name string, from Origin) string {
 	family := h.family(name)
 	for _, isOurs := range []func([]Run) bool{
 		func(runs []Run) bool {
-			return slices.ContainsFunc(runs, func(run Run) bool { return run.WorkflowRun == from.WorkflowRun && run.Step == from.Step })
+			return slices.ContainsFunc(runs, func(run Run) bool {
+				return run.WorkflowRun == from.WorkflowRun && run.Step == from.Step
+			})
 		},
 		func(runs []Run) bool { return runs[len(runs)-1].Step == from.Step },
 	} {
@@ -41,7 +43,8 @@ func (h History) LegFor(name string, from Origin) string {
 func (h History) family(name string) []string {
 	numbered := regexp.MustCompile(`^ #\d+$`)
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(h.Legs)), func(member string) bool {
-		related := member == name || len(member) > len(name) && member[:len(name)] == name && numbered.MatchString(member[len(name):])
+		related := member == name ||
+			len(member) > len(name) && member[:len(name)] == name && numbered.MatchString(member[len(name):])
 		return !related || len(h.Legs[member].Runs) == 0
 	})
 }

@@ -138,11 +138,17 @@ func (r *reportBuilder) addSuite(suite *node, outer string, ours bool) (broke bo
 		if attempt.Kind == result.Assertion {
 			attempt.Kind = result.Setup
 		}
-		r.Problems = append(r.Problems, result.Problem{Kind: attempt.Kind, Suite: name, Message: "the suite failed outside any test: " + attempt.Message, Output: attempt.Output})
+		r.Problems = append(r.Problems, result.Problem{
+			Kind: attempt.Kind, Suite: name,
+			Message: "the suite failed outside any test: " + attempt.Message, Output: attempt.Output,
+		})
 		broke = true
 	}
 	if claimed := count(suite.attr("failures")) + count(suite.attr("errors")); claimed > 0 && !broke {
-		r.Problems = append(r.Problems, result.Problem{Kind: result.Unknown, Suite: name, Message: fmt.Sprintf("the report's totals count %d as failed, but no testcase shows a failure", claimed)})
+		r.Problems = append(r.Problems, result.Problem{
+			Kind: result.Unknown, Suite: name,
+			Message: fmt.Sprintf("the report's totals count %d as failed, but no testcase shows a failure", claimed),
+		})
 		broke = true
 	}
 	return broke

@@ -88,7 +88,9 @@ func finalAttempt(element *node) Attempt {
 	case stated(failedStates) != "":
 		return brokenAttempt(classify.Report{})
 	case len(skips) > 0:
-		return Attempt{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: text.OneLine(cmp.Or(skips[0].attr("message"), skips[0].text()))}}
+		return Attempt{Attempt: result.Attempt{
+			Outcome: result.OutcomeSkipped, Message: text.OneLine(cmp.Or(skips[0].attr("message"), skips[0].text())),
+		}}
 	case stated(skippedStates) != "":
 		return Attempt{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: stated(skippedStates)}}
 	}
@@ -100,7 +102,9 @@ func failedAttempt(elements ...*node) Attempt {
 	var reports []classify.Report
 	for _, e := range elements {
 		isError := strings.HasSuffix(e.name, "rror")
-		reports = append(reports, classify.Report{Error: isError, Type: e.attr("type"), Message: e.attr("message"), Body: e.text()})
+		reports = append(reports, classify.Report{
+			Error: isError, Type: e.attr("type"), Message: e.attr("message"), Body: e.text(),
+		})
 	}
 	attempt := brokenAttempt(reports...)
 	attempt.Seconds = duration(elements[0])
@@ -154,7 +158,8 @@ func duration(element *node) float64 {
 	if strings.Contains(value, ".") {
 		value = strings.ReplaceAll(value, ",", "")
 	}
-	if seconds, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64); err == nil && seconds > 0 && seconds < longest {
+	if seconds, err := strconv.ParseFloat(strings.Replace(value, ",", ".", 1), 64); err == nil &&
+		seconds > 0 && seconds < longest {
 		return seconds
 	}
 	return 0

@@ -28,7 +28,8 @@ func joinGoRetries(cases []Case) []Case {
 		}
 		rest := runs[failures:]
 		// A parent runs once more for each subtest that is retried.
-		if failures == 0 || len(rest) > 1 && !parents[c.Name] || slices.ContainsFunc(rest, func(c Case) bool { return c.Status != result.Passed }) {
+		if failures == 0 || len(rest) > 1 && !parents[c.Name] ||
+			slices.ContainsFunc(rest, func(c Case) bool { return c.Status != result.Passed }) {
 			joined = append(joined, runs...)
 			continue
 		}

@@ -100,7 +100,8 @@ func (a account) attempt(testcase, holder *node) Attempt {
 		return Attempt{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: strings.TrimSuffix(reason, ": ")}}
 	}
 	if holder.name == "system-out" {
-		return ownAttempt(holder, cmp.Or(testcase.property(fmt.Sprintf("attempt.%d.kind", a.number)), string(result.Assertion)), a.what)
+		return ownAttempt(holder,
+			cmp.Or(testcase.property(fmt.Sprintf("attempt.%d.kind", a.number)), string(result.Assertion)), a.what)
 	}
 	return ownAttempt(holder, holder.attr("type"), a.what)
 }

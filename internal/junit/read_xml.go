@@ -31,7 +31,9 @@ type node struct {
 
 var (
 	containers  = []string{"testsuites", "testsuite", "testcase", "property"}
-	textHolders = []string{"failure", "error", "skipped", "flakyFailure", "flakyError", "rerunFailure", "rerunError", "system-out", "system-err"}
+	textHolders = []string{
+		"failure", "error", "skipped", "flakyFailure", "flakyError", "rerunFailure", "rerunError", "system-out", "system-err",
+	}
 )
 
 func (n *node) attr(name string) string {
@@ -91,13 +93,15 @@ func parse(r io.Reader) (*node, error) {
 			name := token.Name.Local
 			switch elements, attributes = elements+1, attributes+len(token.Attr); {
 			case parent == document && name != "testsuites" && name != "testsuite":
-				return nil, fmt.Errorf("line %d: not a JUnit report: the root element is <%.60s>, not <testsuites> or <testsuite>", line, name)
+				return nil, fmt.Errorf("line %d: not a JUnit report: the root element is <%.60s>, "+
+					"not <testsuites> or <testsuite>", line, name)
 			case len(open) > maxDepth:
 				return nil, fmt.Errorf("line %d: elements are nested deeper than the limit of %d", line, maxDepth)
 			case elements > maxElements:
 				return nil, fmt.Errorf("line %d: the report has more elements than the limit of %d; split it", line, maxElements)
 			case attributes > maxAttributes:
-				return nil, fmt.Errorf("line %d: the report has more attributes than the limit of %d; split it", line, maxAttributes)
+				return nil, fmt.Errorf("line %d: the report has more attributes than the limit of %d; split it",
+					line, maxAttributes)
 			case slices.Contains(containers, name), slices.Contains(textHolders, name):
 				child := &node{name: name, attrs: token.Attr}
 				parent.children = append(parent.children, child)
@@ -110,7 +114,8 @@ func parse(r io.Reader) (*node, error) {
 			if slices.Contains(textHolders, parent.name) {
 				parent.content = append(parent.content, token...)
 			} else if stray := bytes.TrimLeft(token, " \t\r\n\ufeff\x1a"); parent == document && len(stray) > 0 {
-				return nil, fmt.Errorf("line %d: not a JUnit report: there is text outside any XML element", line-bytes.Count(stray, []byte("\n")))
+				return nil, fmt.Errorf("line %d: not a JUnit report: there is text outside any XML element",
+					line-bytes.Count(stray, []byte("\n")))
 			}
 		}
 	}
@@ -129,7 +134,8 @@ func explain(err error, document *node, unclosed bool) error {
 	case strings.HasPrefix(syntax.Msg, "unexpected EOF"):
 		return fmt.Errorf("line %d: the report is truncated: it ends in the middle of an element", syntax.Line)
 	case syntax.Msg == "invalid UTF-8":
-		return fmt.Errorf("line %d: invalid UTF-8; save the report as UTF-8, or name its encoding in the XML declaration", syntax.Line)
+		return fmt.Errorf("line %d: invalid UTF-8; save the report as UTF-8, or name its encoding in the XML declaration",
+			syntax.Line)
 	}
 	return fmt.Errorf("line %d: malformed XML: %.200s", syntax.Line, syntax.Msg)
 }

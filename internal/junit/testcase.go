@@ -124,7 +124,9 @@ func (c *testcase) markRed(test result.Test, d callDetail) {
 	if stopped != "" {
 		story = append(story, "no further attempt: "+stopped)
 	}
-	element := &gojunit.Result{Message: cmp.Or(stopped, "did not pass"), Type: string(result.Unknown), Data: strings.Join(story, "\n")}
+	element := &gojunit.Result{
+		Message: cmp.Or(stopped, "did not pass"), Type: string(result.Unknown), Data: strings.Join(story, "\n"),
+	}
 	if explaining >= 0 {
 		element.Message, element.Type = reason(test.Attempts[explaining]), kindName(test.Attempts[explaining].Kind)
 	}

@@ -29,7 +29,9 @@ func (l *Ledger) addCalls(attempt *result.Attempt, report AttemptReport) (claim 
 			continue
 		}
 		for _, check := range call.Checks {
-			if !slices.ContainsFunc(attempt.Checks, func(own result.Check) bool { return own.Name == check.Name && !own.Passed }) {
+			if !slices.ContainsFunc(attempt.Checks, func(own result.Check) bool {
+				return own.Name == check.Name && !own.Passed
+			}) {
 				attempt.Checks = append(attempt.Checks, check)
 			}
 		}

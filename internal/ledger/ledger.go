@@ -131,7 +131,9 @@ func (l *Ledger) Finish() result.Run {
 	var run result.Run
 	for _, s := range l.sessions {
 		if !s.closed && !l.interrupted {
-			s.addProblem(result.Problem{Kind: result.Crash, Message: "lost contact with " + s.runner + " before it had reported all of its results"})
+			s.addProblem(result.Problem{
+				Kind: result.Crash, Message: "lost contact with " + s.runner + " before it had reported all of its results",
+			})
 		}
 		s.settle()
 		run.Tests = slices.Grow(run.Tests, len(s.entries))

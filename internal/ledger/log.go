@@ -67,7 +67,8 @@ func (l *Ledger) logStop(e *entry) {
 	case test.PassedOn() > 0:
 		l.logf("✗ %s has too few passes for min-passes after %s", test.Name, text.Count(len(test.Attempts), "attempt"))
 	case len(test.Attempts) < test.MaxAttempts:
-		l.logf("✗ %s failed on %s, and its top-level test has used all %d", test.Name, text.Count(len(test.Attempts), "attempt"), test.MaxAttempts)
+		l.logf("✗ %s failed on %s, and its top-level test has used all %d",
+			test.Name, text.Count(len(test.Attempts), "attempt"), test.MaxAttempts)
 	default:
 		l.logf("✗ %s failed on all %d attempts", test.Name, len(test.Attempts))
 	}
@@ -91,7 +92,8 @@ func (l *Ledger) ShowProgress(ctx context.Context) {
 			return
 		case now := <-ticker.C:
 			if counts := l.counts(); counts != shown || now.Sub(shownAt) >= heartbeatEvery {
-				fmt.Fprintf(l.config.Log, "llm-e2e: %s after %s\n", counts, text.Seconds(now.Sub(started).Round(time.Second).Seconds()))
+				fmt.Fprintf(l.config.Log, "llm-e2e: %s after %s\n",
+					counts, text.Seconds(now.Sub(started).Round(time.Second).Seconds()))
 				shown, shownAt = counts, now
 			}
 		}

@@ -30,8 +30,9 @@ type Input struct {
 var Inputs = []Input{
 	{
 		Name: "command", Implied: "detected",
-		Description: "The shell command that runs the suite. It may have several lines, and may start the tests through make or a script.",
-		set:         func(o *Options, v string) error { o.Command = v; return nil },
+		Description: "The shell command that runs the suite. It may have several lines, and may start the " +
+			"tests through make or a script.",
+		set: func(o *Options, v string) error { o.Command = v; return nil },
 	},
 	{
 		Name: "working-directory", Default: ".",
@@ -40,12 +41,14 @@ var Inputs = []Input{
 	},
 	{
 		Name: "max-attempts", Default: "3",
-		Description: "Attempts for each test, the first included, from 1 to 20. `auto` chooses them for each test from the history, and turns `regression-gate` to `fail`.",
-		set:         setMaxAttempts,
+		Description: "Attempts for each test, the first included, from 1 to 20. `auto` chooses them for each test " +
+			"from the history, and turns `regression-gate` to `fail`.",
+		set: setMaxAttempts,
 	},
 	{
 		Name: "attempts", Repeatable: true,
-		Description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. `N=1` opts a test out of retries. " +
+		Description: "`REGEX=N` gives N attempts to the tests whose names match; the last match wins. " +
+			"`N=1` opts a test out of retries. " +
 			"`REGEX=K/N` asks for K passes of N attempts, and `3/3` suits a test of what must never happen.",
 		set: addOverride,
 	},
@@ -56,19 +59,22 @@ var Inputs = []Input{
 	},
 	{
 		Name: "min-samples", Default: "1",
-		Description: "Run every test at least this often, up to 100. One run with 30 makes a history that the regression gate can use.",
-		set:         func(o *Options, v string) (err error) { o.MinSamples, err = sampleCount(v); return },
+		Description: "Run every test at least this often, up to 100. One run with 30 makes a history " +
+			"that the regression gate can use.",
+		set: func(o *Options, v string) (err error) { o.MinSamples, err = sampleCount(v); return },
 	},
 	{
 		Name: "quarantine", Repeatable: true,
-		Description: "`REGEX`, or `REGEX=YYYY-MM-DD` with its last day in UTC. The tests whose names match run and are reported, and " +
+		Description: "`REGEX`, or `REGEX=YYYY-MM-DD` with its last day in UTC. The tests whose names " +
+			"match run and are reported, and " +
 			"their failed assertions do not fail the run. Their system errors do.",
 		set: addQuarantine,
 	},
 	{
 		Name: "retry-on", Default: "assertion",
-		Description: "The kinds of failure to retry, separated by commas: `assertion`, `format`, `unknown` and, after a backoff, `connection`, `timeout`, `rate_limit` and `server`.",
-		set:         func(o *Options, v string) (err error) { o.Policy.On, err = kinds(v); return },
+		Description: "The kinds of failure to retry, separated by commas: `assertion`, `format`, `unknown` and, " +
+			"after a backoff, `connection`, `timeout`, `rate_limit` and `server`.",
+		set: func(o *Options, v string) (err error) { o.Policy.On, err = kinds(v); return },
 	},
 	{
 		Name: "retry-unit", Default: string(retry.UnitAuto),
@@ -89,13 +95,15 @@ var Inputs = []Input{
 	},
 	{
 		Name: "parallel-attempts", Default: "false", Switch: true,
-		Description: "Start all of a failed test's remaining attempts at once, where the runner can. It saves time and spends calls.",
-		set:         func(o *Options, v string) (err error) { o.Policy.Parallel, err = boolean(v); return },
+		Description: "Start all of a failed test's remaining attempts at once, where the runner can. " +
+			"It saves time and spends calls.",
+		set: func(o *Options, v string) (err error) { o.Policy.Parallel, err = boolean(v); return },
 	},
 	{
 		Name: "assertion-pattern", Repeatable: true,
-		Description: "A failure whose text matches this regular expression is an assertion, whatever the classifier says. Crashes and data races never are.",
-		set:         func(o *Options, v string) error { return addPattern(&o.Patterns.Assertion, v) },
+		Description: "A failure whose text matches this regular expression is an assertion, whatever the classifier " +
+			"says. Crashes and data races never are.",
+		set: func(o *Options, v string) error { return addPattern(&o.Patterns.Assertion, v) },
 	},
 	{
 		Name: "system-pattern", Repeatable: true,
@@ -104,8 +112,9 @@ var Inputs = []Input{
 	},
 	{
 		Name: "max-retry-rate", Default: none,
-		Description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above 50% there is always a warning.",
-		set:         func(o *Options, v string) (err error) { o.MaxRetryRate, err = orNone(v, 1, fraction); return },
+		Description: "Fail the run when more than this share of the tests was retried, as `0.2` or `20%`. Above " +
+			"50% there is always a warning.",
+		set: func(o *Options, v string) (err error) { o.MaxRetryRate, err = orNone(v, 1, fraction); return },
 	},
 	{
 		Name: "max-skipped", Default: none,
@@ -154,12 +163,14 @@ var Inputs = []Input{
 	},
 	{
 		Name: "junit-input", Repeatable: true,
-		Description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that the command writes. The command then runs again for each retry.",
-		set:         func(o *Options, v string) error { o.JUnitInput = append(o.JUnitInput, v); return checkGlob(v) },
+		Description: "For any other framework: a glob, relative to the working directory, of the JUnit reports that " +
+			"the command writes. The command then runs again for each retry.",
+		set: func(o *Options, v string) error { o.JUnitInput = append(o.JUnitInput, v); return checkGlob(v) },
 	},
 	{
 		Name: "junit-format", Default: string(junit.Annotated),
-		Description: "`annotated` gives each testcase its file and line, and properties with its attempts and reasons. `strict` leaves them out, and passes `junit-10.xsd`.",
+		Description: "`annotated` gives each testcase its file and line, and properties with its attempts and " +
+			"reasons. `strict` leaves them out, and passes `junit-10.xsd`.",
 		set: func(o *Options, v string) (err error) {
 			o.JUnitFormat, err = oneOf(v, junit.Annotated, junit.Strict)
 			return
@@ -167,14 +178,17 @@ var Inputs = []Input{
 	},
 	{
 		Name: "output-dir", Default: "llm-e2e-results",
-		Description: "The folder for `result.json`, `junit.xml` and `summary.md`, and for `calls.har`, relative to the workspace. It gets a `.gitignore` too.",
-		set:         func(o *Options, v string) error { o.OutputDir = v; return nil },
+		Description: "The folder for `result.json`, `junit.xml` and `summary.md`, and for `calls.har`, relative to " +
+			"the workspace. It gets a `.gitignore` too.",
+		set: func(o *Options, v string) error { o.OutputDir = v; return nil },
 	},
 	{
 		Name: "comment", Default: CommentAlways,
-		Description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), `on-failure` or `never`. Except with `never`, a comment that exists is brought up to date.",
+		Description: "When to create the pull request comment: `always`, `on-retry` (after a retry or a failure), " +
+			"`on-failure` or `never`. Except with `never`, a comment that exists is brought up to date.",
 		set: func(o *Options, v string) (err error) {
-			o.Comment, err = switchOr(v, CommentAlways, CommentNever, CommentAlways, CommentOnRetry, CommentOnFailure, CommentNever)
+			o.Comment, err = switchOr(v, CommentAlways, CommentNever,
+				CommentAlways, CommentOnRetry, CommentOnFailure, CommentNever)
 			return
 		},
 	},
@@ -194,14 +208,16 @@ var Inputs = []Input{
 		set:         func(o *Options, v string) error { o.Token = v; return nil },
 	},
 	{
-		Name:        "shard",
-		Description: "`I/N` runs part I, from 1, of a suite that is split over N jobs. With `junit-input` it only labels the result, and the command must do the splitting.",
-		set:         func(o *Options, v string) (err error) { o.Shard, err = shard(v); return },
+		Name: "shard",
+		Description: "`I/N` runs part I, from 1, of a suite that is split over N jobs. With `junit-input` it only " +
+			"labels the result, and the command must do the splitting.",
+		set: func(o *Options, v string) (err error) { o.Shard, err = shard(v); return },
 	},
 	{
 		Name: "results", Repeatable: true,
-		Description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The command for this is `llm-e2e report`.",
-		set:         func(o *Options, v string) error { o.Results = append(o.Results, v); return checkGlob(v) },
+		Description: "A glob of `result.json` or JUnit files to merge and report on, instead of running. The " +
+			"command for this is `llm-e2e report`.",
+		set: func(o *Options, v string) error { o.Results = append(o.Results, v); return checkGlob(v) },
 	},
 	{
 		Name: "min-legs",
@@ -230,7 +246,8 @@ var Inputs = []Input{
 	{
 		Name: "regression-gate", Default: string(gate.Warn),
 		Description: "With a history: `warn` reports the tests that got worse. `fail` runs doubtful tests again, passes the " +
-			"unlucky ones and fails those that got worse. `thorough` also runs every test at least five times. `off` does nothing.",
+			"unlucky ones and fails those that got worse. `thorough` also runs every test at least " +
+			"five times. `off` does nothing.",
 		set: func(o *Options, v string) (err error) {
 			o.Gate, err = switchOr(v, gate.Fail, gate.Off, gate.Off, gate.Warn, gate.Fail, gate.Thorough)
 			return
@@ -238,7 +255,8 @@ var Inputs = []Input{
 	},
 	{
 		Name: "accept", Repeatable: true,
-		Description: "`REGEX=YYYY-MM-DD` accepts a change in the tests whose names match. The gate forgets their history up to and " +
+		Description: "`REGEX=YYYY-MM-DD` accepts a change in the tests whose names match. The gate " +
+			"forgets their history up to and " +
 			"including that day, in UTC.",
 		set: addAccepted,
 	},

@@ -117,14 +117,18 @@ func (o Options) conflicts(label func(name string) string) (faults []error) {
 		}
 	}
 	policy, noHistory := o.Policy, o.History == "" && o.HistoryBranch == ""
-	refuse(policy.MinPasses > policy.MaxAttempts, "min-passes", "%d passes cannot fit in max-attempts %d; use 1 to %[2]d, or raise max-attempts", policy.MinPasses, policy.MaxAttempts)
+	refuse(policy.MinPasses > policy.MaxAttempts, "min-passes",
+		"%d passes cannot fit in max-attempts %d; use 1 to %[2]d, or raise max-attempts", policy.MinPasses, policy.MaxAttempts)
 	refuse(policy.Adaptive && noHistory, "max-attempts", `"auto" needs a history; set history or history-branch`)
-	refuse(policy.Adaptive && o.Gate == gate.Off, "max-attempts", `"auto" would hide regressions with regression-gate off; use fail or thorough`)
+	refuse(policy.Adaptive && o.Gate == gate.Off, "max-attempts",
+		`"auto" would hide regressions with regression-gate off; use fail or thorough`)
 	refuse(o.Gate.Enforced() && noHistory, "regression-gate", "%q needs a history; set history or history-branch", o.Gate)
-	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history", `"always" needs a history; set history or history-branch`)
+	refuse(o.RecordHistory == RecordAlways && noHistory, "record-history",
+		`"always" needs a history; set history or history-branch`)
 	refuse(len(o.Accepted) > 0 && noHistory, "accept", "it needs a history; set history or history-branch")
 	refuse(o.History != "" && o.HistoryBranch != "", "history", "cannot be used with history-branch; use one of them")
-	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || len(o.JUnitInput) > 0), "results", "reports on files instead of running; leave out command, shard and junit-input")
+	refuse(len(o.Results) > 0 && (o.Command != "" || o.Shard.Count > 0 || len(o.JUnitInput) > 0),
+		"results", "reports on files instead of running; leave out command, shard and junit-input")
 	refuse(len(o.Results) > 0 && (o.Calls.Replay != "" || o.Calls.MaxCalls != nil || o.Calls.MaxCost != nil), "results",
 		"reports on files instead of running, so no call is made; set replay, max-calls and max-cost where the tests run")
 	return faults

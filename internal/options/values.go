@@ -67,7 +67,8 @@ func shard(value string) (result.Shard, error) {
 	index, _ := strconv.Atoi(strings.TrimSpace(first))
 	count, _ := strconv.Atoi(strings.TrimSpace(second))
 	if index < 1 || index > count || count > result.MaxShards {
-		return result.Shard{}, fmt.Errorf("bad value %q; use I/N with I from 1 to N and N up to %d, such as 2/4", value, result.MaxShards)
+		return result.Shard{},
+			fmt.Errorf("bad value %q; use I/N with I from 1 to N and N up to %d, such as 2/4", value, result.MaxShards)
 	}
 	return result.Shard{Index: index, Count: count}, nil
 }

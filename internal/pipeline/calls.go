@@ -16,7 +16,8 @@ func (x *execution) startWatching(env process.Env, scratch string) (process.Env,
 	case x.watcher == nil:
 		return env, nil
 	case x.options.Calls.Mode == result.Replay:
-		fmt.Fprintf(x.log, "llm-e2e: this is a replay: the answers come from %s, and no model is called\n", x.options.Calls.Replay)
+		fmt.Fprintf(x.log, "llm-e2e: this is a replay: the answers come from %s, and no model is called\n",
+			x.options.Calls.Replay)
 	default:
 		// An earlier run's recording must not pass for this one's.
 		_ = os.Remove(filepath.Join(x.options.OutputDir, outputdir.Recording))
@@ -31,7 +32,9 @@ func (x *execution) finishWatching(run *result.Run) {
 	x.watcher.Finish(run)
 	if write := x.watcher.Recording(run.Tests); write != nil {
 		if err := outputdir.WriteRecording(x.options.OutputDir, write); err != nil {
-			run.Problems = append(run.Problems, result.Problem{Kind: result.Setup, Message: x.line("could not write the recording: " + err.Error())})
+			run.Problems = append(run.Problems, result.Problem{
+				Kind: result.Setup, Message: x.line("could not write the recording: " + err.Error()),
+			})
 		}
 	}
 }

@@ -43,7 +43,8 @@ func (p *Pipeline) recallEarlierRuns(ctx context.Context) {
 		})
 	}
 	if err != nil && again && !errors.Is(err, comment.ErrNoPullRequest) && !errors.Is(err, comment.ErrSuperseded) {
-		p.warnOfHistory("Earlier runs of this commit are not counted, since the pull request's comments could not be read: %v", err)
+		p.warnOfHistory("Earlier runs of this commit are not counted, "+
+			"since the pull request's comments could not be read: %v", err)
 	}
 }
 
@@ -57,7 +58,8 @@ func (p *Pipeline) postComment(ctx context.Context, run result.Run, page report.
 		return "", nil
 	}
 	if o.Token == "" {
-		return "", errors.New("no comment was posted, for lack of a token; set github-token or GITHUB_TOKEN, or set comment to never")
+		return "", errors.New("no comment was posted, for lack of a token; set github-token or " +
+			"GITHUB_TOKEN, or set comment to never")
 	}
 	client, err := githubapi.NewClient(event.APIURL, o.Token)
 	if err != nil {

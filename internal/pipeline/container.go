@@ -54,10 +54,12 @@ func adviseHostAction(run *result.Run, env process.Env) {
 		missingTool = regexp.MustCompile(`(?m)command not found|executable file not found|: not found$|spawn \S+ ENOENT|^make.*: No such file or directory$|status 127\b|(?:requires|needs) (?:go|Python|Node\S*) ?[>v\d]`)
 	)
 	// SDKs often leave the address out of the error, and then the settings have it.
-	localEndpoint := slices.ContainsFunc(env, regexp.MustCompile(`^\w*(?:URL|BASE|HOST|ENDPOINT)=.*(?:`+loopback.String()+`)`).MatchString)
+	localEndpoint := slices.ContainsFunc(env,
+		regexp.MustCompile(`^\w*(?:URL|BASE|HOST|ENDPOINT)=.*(?:`+loopback.String()+`)`).MatchString)
 	unreachable, lacking := false, false
 	consider := func(kind result.Kind, evidence string) {
-		unreachable = unreachable || (kind == result.Connection || refused.MatchString(evidence)) && (localEndpoint || loopback.MatchString(evidence))
+		unreachable = unreachable ||
+			(kind == result.Connection || refused.MatchString(evidence)) && (localEndpoint || loopback.MatchString(evidence))
 		lacking = lacking || missingTool.MatchString(evidence)
 	}
 	for _, problem := range run.Problems {
@@ -69,10 +71,12 @@ func adviseHostAction(run *result.Run, env process.Env) {
 		}
 	}
 	if unreachable {
-		run.Warnings = append(run.Warnings, "The tests ran in a container, where localhost is not the runner, so a server that an earlier step started is out of reach."+useHostAction)
+		run.Warnings = append(run.Warnings, "The tests ran in a container, where localhost is not the runner, so a "+
+			"server that an earlier step started is out of reach."+useHostAction)
 	}
 	if lacking {
-		run.Warnings = append(run.Warnings, "A tool seems to be missing. The tests ran in a container, which has Go, Python and Node but nothing that setup-* steps installed."+useHostAction)
+		run.Warnings = append(run.Warnings, "A tool seems to be missing. The tests ran in a container, which has "+
+			"Go, Python and Node but nothing that setup-* steps installed."+useHostAction)
 	}
 }
 

@@ -86,7 +86,8 @@ func (x *execution) collect(ctx context.Context) []merge.Part {
 	}
 	x.ledger = ledger.New(config)
 	if config.Gate.Costly && o.Gate.Enforced() {
-		x.ledger.Warn("With junit-input each sample may run the whole suite, so the regression gate keeps to max-attempts, and catches less.")
+		x.ledger.Warn("With junit-input each sample may run the whole suite, so the regression gate keeps to " +
+			"max-attempts, and catches less.")
 	}
 	started := time.Now()
 	scratch, err := os.MkdirTemp("", "llm-e2e-")
@@ -139,7 +140,9 @@ func (x *execution) execute(ctx context.Context, scratch string) error {
 // executeHooked runs the command once. The frameworks inside it do the retrying.
 func (x *execution) executeHooked(ctx context.Context, env process.Env, scratch string) error {
 	o := x.options
-	server, err := wire.Listen(x.ledger, x.watcher, wire.Settings{RetryUnit: o.RetryUnit, Sharded: o.Shard.Count > 0, FirstShard: o.Shard.Index == 1})
+	server, err := wire.Listen(x.ledger, x.watcher, wire.Settings{
+		RetryUnit: o.RetryUnit, Sharded: o.Shard.Count > 0, FirstShard: o.Shard.Index == 1,
+	})
 	if err != nil {
 		return err
 	}
@@ -209,7 +212,8 @@ func (x *execution) watch(ctx context.Context) (running context.Context, done fu
 	ignoreSignal := context.AfterFunc(ctx, func() { interrupt(result.NotRun, "the run was cancelled") })
 	ignoreTimeout := func() bool { return false }
 	if limit := x.options.Timeout; limit > 0 {
-		ignoreTimeout = time.AfterFunc(limit, func() { interrupt(result.Timeout, "the run reached its timeout of "+limit.String()) }).Stop
+		timeOut := func() { interrupt(result.Timeout, "the run reached its timeout of "+limit.String()) }
+		ignoreTimeout = time.AfterFunc(limit, timeOut).Stop
 	}
 	return running, func() {
 		ignoreSignal()

@@ -72,7 +72,8 @@ func (p *Pipeline) historyStore() (store.Store, error) {
 	case event.Repository() == "" || o.Token == "":
 		return nil, errors.New("history-branch needs GITHUB_REPOSITORY and a token")
 	case o.HistoryBranch == event.DefaultBranch:
-		return nil, fmt.Errorf("history-branch names the default branch %q; choose a branch of its own, such as llm-e2e-history", o.HistoryBranch)
+		return nil, fmt.Errorf("history-branch names the default branch %q; "+
+			"choose a branch of its own, such as llm-e2e-history", o.HistoryBranch)
 	}
 	client, err := githubapi.NewClient(event.APIURL, o.Token)
 	if err != nil {
@@ -95,7 +96,8 @@ func (p *Pipeline) findBranch(ctx context.Context) {
 	}
 	stray := p.strayCheckout(ctx)
 	if p.offBranch = stray != ""; p.offBranch && o.RecordHistory == options.RecordAuto && o.History+o.HistoryBranch != "" {
-		p.warnOfHistory("This run is not added to the history, since %s. If it does test that branch, set record-history to always.", stray)
+		p.warnOfHistory("This run is not added to the history, since %s. If it does test that branch, "+
+			"set record-history to always.", stray)
 	}
 }
 

@@ -31,7 +31,9 @@ func (p *Pipeline) publish(ctx context.Context, run result.Run) result.Status {
 	}
 	summary := report.Markdown(run, page) + trends
 	if err := outputdir.Write(o.OutputDir, run, o.JUnitFormat, summary); err != nil {
-		run.Problems = append(run.Problems, result.Problem{Kind: result.Setup, Message: "could not write the reports: " + err.Error()})
+		run.Problems = append(run.Problems, result.Problem{
+			Kind: result.Setup, Message: "could not write the reports: " + err.Error(),
+		})
 		summary = report.Markdown(run, page) + trends
 	}
 	warn(runner.AddSummary(summary))

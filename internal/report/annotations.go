@@ -62,13 +62,15 @@ func capped(level string, annotations []actions.Annotation, total int, noun stri
 		const shown = annotationsPerLevel - 1
 		more := text.Count(total-shown, "more "+noun)
 		annotations = append(annotations[:shown], actions.Annotation{
-			Title:   more,
-			Message: fmt.Sprintf("GitHub shows only %d annotations of a level. See the job summary for %s.", annotationsPerLevel, more),
+			Title: more,
+			Message: fmt.Sprintf("GitHub shows only %d annotations of a level. See the job summary for %s.",
+				annotationsPerLevel, more),
 		})
 	}
 	for i := range annotations {
 		a := &annotations[i]
-		a.Level, a.Title, a.Message = level, text.Clip(a.Title, annotationTitleBytes), text.Clip(a.Message, annotationMessageBytes)
+		a.Level, a.Title = level, text.Clip(a.Title, annotationTitleBytes)
+		a.Message = text.Clip(a.Message, annotationMessageBytes)
 	}
 	return annotations
 }

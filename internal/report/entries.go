@@ -49,7 +49,8 @@ func (v view) findingSections() (open, folded []section) {
 	fewSkipped := slices.DeleteFunc(v.having(skipped), func(f finding) bool {
 		return v.manySkipped() || slices.ContainsFunc(f.tests, usuallyRuns)
 	})
-	open = []section{each(shown, func(f finding, d detail) string { return v.entry(f, d, true) }), fold(more, "➕", "to look at")}
+	entries := each(shown, func(f finding, d detail) string { return v.entry(f, d, true) })
+	open = []section{entries, fold(more, "➕", "to look at")}
 	return open, []section{
 		fold(only(flaky), fates[flaky].icon, "passed after a retry"),
 		fold(only(inQuarantine), fates[inQuarantine].icon, "failed in quarantine"),
@@ -139,5 +140,6 @@ func name(s string, d detail) string { return cmp.Or(code(s, d.name), "(no name)
 // lacksAnswers reports whether tests failed their assertions, and nothing shows what the model said to them.
 func (v view) lacksAnswers() bool {
 	tests := testsOf(v.having(gotWorse, failed, unparsed))
-	return len(tests) > 0 && !v.hasText() && !slices.ContainsFunc(tests, func(test result.Test) bool { return answered(cause(test)) })
+	return len(tests) > 0 && !v.hasText() &&
+		!slices.ContainsFunc(tests, func(test result.Test) bool { return answered(cause(test)) })
 }

@@ -12,7 +12,8 @@ import (
 
 // figuresSection holds the numbers that a reviewer rarely needs.
 func figuresSection(v view) section {
-	lines := present(append([]string{strings.TrimSpace(v.retryCost()), causesLine(v), v.historyNotice(asCode(60))}, v.usage()...)...)
+	lines := present(append([]string{strings.TrimSpace(v.retryCost()), causesLine(v), v.historyNotice(asCode(60))},
+		v.usage()...)...)
 	return each(lines, func(line string, _ detail) string { return "- " + line + "\n" }).folded("📊 Figures")
 }
 
@@ -82,10 +83,12 @@ func (v view) usage() []string {
 	}
 	if calls := requests.Successful + requests.Failed; calls > 0 && requests.Successful >= 0 && requests.Failed >= 0 {
 		figures := fmt.Sprintf("Requests: %s successful, %s failed (%s success)",
-			text.Thousands(requests.Successful), text.Thousands(requests.Failed), text.Percent(float64(requests.Successful)/float64(calls)))
+			text.Thousands(requests.Successful), text.Thousands(requests.Failed),
+			text.Percent(float64(requests.Successful)/float64(calls)))
 		if requests.Timed > 0 {
 			figures += fmt.Sprintf("; mean %s with retries, range %s to %s",
-				text.Seconds(requests.Seconds/float64(requests.Timed)), text.Seconds(requests.MinSeconds), text.Seconds(requests.MaxSeconds))
+				text.Seconds(requests.Seconds/float64(requests.Timed)),
+				text.Seconds(requests.MinSeconds), text.Seconds(requests.MaxSeconds))
 		}
 		lines = append(lines, figures)
 	}

@@ -30,7 +30,8 @@ func (v view) vanishedNotice(quote result.Quote) string {
 	n, how := absent+passedOver, "missing or skipped"
 	switch {
 	case n == 0 && v.manySkipped() && v.totals.Executed() > 0:
-		return fmt.Sprintf("Only %d of %s ran.", v.totals.Executed()+v.totals.FailedInQuarantine, text.Count(v.totals.Tests, "test"))
+		return fmt.Sprintf("Only %d of %s ran.",
+			v.totals.Executed()+v.totals.FailedInQuarantine, text.Count(v.totals.Tests, "test"))
 	case n == 0:
 		return ""
 	case passedOver == 0:

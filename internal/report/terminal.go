@@ -40,7 +40,8 @@ func Terminal(w io.Writer, run result.Run) {
 		if warning.test != nil {
 			who = v.title(*warning.test)
 		}
-		return who + ": " + labelled(text.Line(warning.check.Name, nameBytes), text.Line(warning.check.Reason, terminalReasonBytes))
+		return who + ": " + labelled(text.Line(warning.check.Name, nameBytes),
+			text.Line(warning.check.Reason, terminalReasonBytes))
 	})
 	v.listSpending(&out)
 	fmt.Fprintf(&out, "\n%s%s: %s\n", strings.ToUpper(string(v.Verdict())), v.replayMark(), v.counts())

@@ -130,7 +130,8 @@ func (f finding) advice(prose result.Quote) string {
 	test := f.tests[0]
 	stopped := strings.TrimSuffix(prose(test.Stopped), ".")
 	switch {
-	case stopped == "", !f.fate.red(), test.Failures() == 0, test.Status == result.Failed && test.Samples() > 0, f.fate == gotWorse:
+	case stopped == "", !f.fate.red(), test.Failures() == 0,
+		test.Status == result.Failed && test.Samples() > 0, f.fate == gotWorse:
 		return ""
 	case len(test.Attempts) == 1:
 		return "Not retried: " + stopped + "."

@@ -90,7 +90,8 @@ func (c Call) Succeeded() bool { return c.Accepted() && c.Fault == "" && !c.IsLo
 func (c Call) IsLookup() bool {
 	method, path, _ := strings.Cut(c.Endpoint, " ")
 	isRead := (method == http.MethodGet || method == http.MethodHead) && c.Status != http.StatusSwitchingProtocols
-	return isRead || strings.HasSuffix(path, "/api/show") || strings.HasSuffix(path, "/count_tokens") || strings.HasSuffix(path, ":countTokens")
+	return isRead || strings.HasSuffix(path, "/api/show") ||
+		strings.HasSuffix(path, "/count_tokens") || strings.HasSuffix(path, ":countTokens")
 }
 
 // Unhealed reports whether the call met a fault that no later call made up for.

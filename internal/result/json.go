@@ -77,7 +77,8 @@ func Decode(data []byte) (Run, error) {
 	}
 	switch {
 	case header.Version > Version:
-		return Run{}, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e", header.Version, Version)
+		return Run{}, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e",
+			header.Version, Version)
 	case header.Version < 1:
 		return Run{}, errors.New("it has no format version, so it is not a result.json of llm-e2e")
 	}

@@ -45,7 +45,9 @@ func (s Shim) Started(argv0 string) bool {
 
 // Real finds the program that the shim stands in for, and gives env without the shim.
 func (s Shim) Real(env process.Env) (path string, bare process.Env, err error) {
-	dirs := slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool { return filepath.Base(dir) == s.folder() })
+	dirs := slices.DeleteFunc(filepath.SplitList(env.Get("PATH")), func(dir string) bool {
+		return filepath.Base(dir) == s.folder()
+	})
 	bare = env.With("PATH", strings.Join(dirs, string(os.PathListSeparator)))
 	path, err = bare.LookPath(string(s))
 	return path, bare, err

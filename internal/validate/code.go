@@ -33,7 +33,8 @@ func languages() []language {
 		{names: []string{"go", "golang"}, parse: parseGo},
 		{names: []string{"json"}, parse: jsonSyntax},
 		{names: []string{"xml", "svg"}, parse: parseXML},
-		byConstruct("python py python3", `^\s*(?:(?:async )?def \w+\(|class \w+.*:|import [\w.]+(?:$|,| as )|from [\w.]+ import |(?:for .* in|while|with|if) .*:\s*$|[\w.]+\(.*\)\s*(?:#.*)?$|[\w.]+ = .*[^;\s]\s*$)`),
+		byConstruct("python py python3",
+			`^\s*(?:(?:async )?def \w+\(|class \w+.*:|import [\w.]+(?:$|,| as )|from [\w.]+ import |(?:for .* in|while|with|if) .*:\s*$|[\w.]+\(.*\)\s*(?:#.*)?$|[\w.]+ = .*[^;\s]\s*$)`),
 		byConstruct("javascript js jsx node mjs", script),
 		byConstruct("typescript ts tsx", script+`|^\s*(?:interface|enum) \w+.*\{|^\s*type \w+.* =`),
 		byConstruct("java", `\b(?:class|interface|enum|record) \w+.*\{|\b(?:public|private|protected|static) .*\(|\);\s*$`),
@@ -43,8 +44,10 @@ func languages() []language {
 		byConstruct("rust rs", `\bfn \w+.*\(|\blet (?:mut )?\w+.*=|^\s*(?:pub )?(?:struct|enum|impl|trait)\b.*\{|\w!\(`),
 		byConstruct("ruby rb", `^\s*(?:def \w|class [A-Z]|module [A-Z]|require ['"]|puts\b|end\s*$)|\bdo \||\{ ?\|\w`),
 		byConstruct("php", `<\?php|\$\w+.*;|\bfunction \w+\(`),
-		byConstruct("sql postgresql mysql sqlite", `(?is)^\s*(?:select\b.+\bfrom\b|select\b.+;|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\b|(?:create|alter|drop)\s+(?:\w+\s+){0,3}(?:table|index|view|function|database|trigger|schema)\b)`),
-		byConstruct("shell sh bash zsh console", `^#!|^\s*(?:\$ )?(?:[a-z./][\w./-]* (?:.* )?(?:--?\w|[|>$"'~]|&&|\S*/|\w+\.\w)|(?:ls|cd|pwd|echo|git|sudo|npm|pip|docker|kubectl|mkdir)\b|\w+=\S)`),
+		byConstruct("sql postgresql mysql sqlite",
+			`(?is)^\s*(?:select\b.+\bfrom\b|select\b.+;|insert\s+into\b|update\s+\S+\s+set\b|delete\s+from\b|(?:create|alter|drop)\s+(?:\w+\s+){0,3}(?:table|index|view|function|database|trigger|schema)\b)`),
+		byConstruct("shell sh bash zsh console",
+			`^#!|^\s*(?:\$ )?(?:[a-z./][\w./-]* (?:.* )?(?:--?\w|[|>$"'~]|&&|\S*/|\w+\.\w)|(?:ls|cd|pwd|echo|git|sudo|npm|pip|docker|kubectl|mkdir)\b|\w+=\S)`),
 		byConstruct("html", `(?is)<!doctype html|<[a-z][^>]*>.*</[a-z]\w*>`),
 	}
 }
@@ -108,7 +111,8 @@ func (l language) inBlocks(blocks []fence, every bool) error {
 func (l language) accept(block fence) error {
 	switch {
 	case !block.closed:
-		return fmt.Errorf("the code fence is never closed after %s; was the token limit reached?", around(block.body, len(block.body), len(block.body)))
+		return fmt.Errorf("the code fence is never closed after %s; was the token limit reached?",
+			around(block.body, len(block.body), len(block.body)))
 	case l.parse != nil:
 		if err := l.parse(block.body); err != nil {
 			return fmt.Errorf("not valid %s: %w; the code is %s", l.names[0], err, opening(block.body))
@@ -150,7 +154,8 @@ func parseGo(source string) error {
 	acts := false
 	ast.Inspect(file, func(node ast.Node) bool {
 		switch node.(type) {
-		case *ast.CallExpr, *ast.AssignStmt, *ast.DeclStmt, *ast.ReturnStmt, *ast.ForStmt, *ast.RangeStmt, *ast.IncDecStmt, *ast.SendStmt:
+		case *ast.CallExpr, *ast.AssignStmt, *ast.DeclStmt, *ast.ReturnStmt,
+			*ast.ForStmt, *ast.RangeStmt, *ast.IncDecStmt, *ast.SendStmt:
 			acts = true
 		}
 		return !acts

@@ -35,7 +35,8 @@ func StateOf(phase string) State {
 	switch {
 	case has("not non no never un retrying"):
 		return StatePending
-	case has("failed failure fail error errors errored cancelled canceled aborted terminated killed crashed expired timeout timedout timed rejected incomplete unsuccessful"):
+	case has("failed failure fail error errors errored cancelled canceled aborted terminated killed crashed expired " +
+		"timeout timedout timed rejected incomplete unsuccessful"):
 		return StateFailed
 	case has("partial partially pending waiting awaiting running"):
 		return StatePending

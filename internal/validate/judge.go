@@ -149,7 +149,9 @@ func unreachable(request *http.Request, err error) error {
 	if request.Context().Err() != nil {
 		kind = result.Timeout
 	}
-	return systemError{kind, fmt.Sprintf("the judge at %s could not be reached: %v", request.URL.Host, cmp.Or(errors.Unwrap(err), err))}
+	return systemError{
+		kind, fmt.Sprintf("the judge at %s could not be reached: %v", request.URL.Host, cmp.Or(errors.Unwrap(err), err)),
+	}
 }
 
 // readGrade accepts a reply only if, after any reasoning block, it is nothing but

@@ -65,7 +65,8 @@ func repetitions(s string) []repetition {
 		covered int
 	)
 	for i := 0; i+gramBytes <= len(s); i++ {
-		hash := (binary.LittleEndian.Uint64(data[i:])*0x9e3779b97f4a7c15 + binary.LittleEndian.Uint64(data[i+8:])) * 0xff51afd7ed558ccd >> 52
+		hash := (binary.LittleEndian.Uint64(data[i:])*0x9e3779b97f4a7c15 +
+			binary.LittleEndian.Uint64(data[i+8:])) * 0xff51afd7ed558ccd >> 52
 		before := int(last[hash]) - 1
 		last[hash] = int32(i + 1)
 		if before < 0 || i+gramBytes <= covered || s[before:before+gramBytes] != s[i:i+gramBytes] {

@@ -34,14 +34,17 @@ func specs() []spec {
 		{"contains_any", "=LIST", "has one of the phrases", withList(ContainsAny)},
 		{"contains_all", "=LIST", "has all of the phrases", withList(ContainsAll)},
 		{"not_contains", "=LIST", "has none of the phrases", withList(NotContains)},
-		{"matches", "=REGEX", "has a match of the regular expression", func(s string) (Check, error) { return Matches(s, ""), nil }},
+		{"matches", "=REGEX", "has a match of the regular expression", func(s string) (Check, error) {
+			return Matches(s, ""), nil
+		}},
 		{"not_refusal", "", "does not open by declining", plain(NotRefusal)},
 		{"json", "", "is JSON, whole or in a code fence", plain(JSON)},
 		{"json_schema", "=SCHEMA", "is JSON that fits the schema", parseJSONSchema},
 		{"code", "=LANGUAGE", "has code in that language", func(s string) (Check, error) { return Code(s), nil }},
 		{"tool_call", "=NAME[:SCHEMA]", "calls the tool, with arguments that fit the schema", parseToolCall},
 		{"max_duration", "=TIME", "took at most TIME, such as 2.5s", parseMaxDuration},
-		{judgeName, "=RUBRIC", "meets the rubric, in the opinion of another model", func(s string) (Check, error) { return Judge(s), nil }},
+		{judgeName, "=RUBRIC", "meets the rubric, in the opinion of another model",
+			func(s string) (Check, error) { return Judge(s), nil }},
 	}
 }
 

@@ -33,7 +33,9 @@ func newAuthority(hosts []string) (*authority, error) {
 			if v4 := ip.To4(); v4 != nil {
 				ip = v4
 			}
-			template.PermittedIPRanges = append(template.PermittedIPRanges, &net.IPNet{IP: ip, Mask: net.CIDRMask(8*len(ip), 8*len(ip))})
+			template.PermittedIPRanges = append(template.PermittedIPRanges, &net.IPNet{
+				IP: ip, Mask: net.CIDRMask(8*len(ip), 8*len(ip)),
+			})
 		} else {
 			template.PermittedDNSDomains = append(template.PermittedDNSDomains, strings.TrimPrefix(host, "*."))
 		}
@@ -56,7 +58,9 @@ func newAuthority(hosts []string) (*authority, error) {
 func newTemplate(name string) *x509.Certificate {
 	// A job on a self-hosted runner may take five days.
 	now := time.Now()
-	return &x509.Certificate{Subject: pkix.Name{Organization: []string{name}}, NotBefore: now.Add(-time.Hour), NotAfter: now.AddDate(0, 0, 6)}
+	return &x509.Certificate{
+		Subject: pkix.Name{Organization: []string{name}}, NotBefore: now.Add(-time.Hour), NotAfter: now.AddDate(0, 0, 6),
+	}
 }
 
 // sign gives template a new key. An authority that has no key yet signs with that one.

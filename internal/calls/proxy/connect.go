@@ -94,7 +94,8 @@ func (p *Proxy) dial(ctx context.Context, address string) (net.Conn, error) {
 	}
 	dial, defaultPort := dialer.DialContext, "80"
 	if upstream.Scheme == "https" {
-		dial, defaultPort = (&tls.Dialer{NetDialer: dialer, Config: &tls.Config{RootCAs: p.transport().TLSClientConfig.RootCAs}}).DialContext, "443"
+		config := &tls.Config{RootCAs: p.transport().TLSClientConfig.RootCAs}
+		dial, defaultPort = (&tls.Dialer{NetDialer: dialer, Config: config}).DialContext, "443"
 	}
 	conn, err := dial(ctx, "tcp", net.JoinHostPort(upstream.Hostname(), cmp.Or(upstream.Port(), defaultPort)))
 	if err != nil {
@@ -104,7 +105,8 @@ func (p *Proxy) dial(ctx context.Context, address string) (net.Conn, error) {
 	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address, Header: http.Header{}}
 	if user := upstream.User; user != nil {
 		password, _ := user.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
+		request.Header.Set("Proxy-Authorization",
+			"Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
 	}
 	reader := bufio.NewReader(conn)
 	var response *http.Response

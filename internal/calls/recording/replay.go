@@ -62,7 +62,8 @@ func parse(data []byte) (*Recording, error) {
 	err = json.Unmarshal(data, &har)
 	switch fileVersion, _ := strconv.Atoi(har.Log.Creator.Version); {
 	case har.Log.Creator.Name == creator && fileVersion > version:
-		return nil, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e", fileVersion, version)
+		return nil, fmt.Errorf("it has format version %d, and this release reads up to %d; use a newer llm-e2e",
+			fileVersion, version)
 	case err != nil:
 		return nil, fmt.Errorf("it is not a whole HAR file: %w", err)
 	case har.Log.Creator.Name != creator:

@@ -82,5 +82,6 @@ func (w *Writer) Warning() string {
 	if w.dropped == 0 {
 		return ""
 	}
-	return fmt.Sprintf("calls.har reached its limit of %d MiB, so %d model calls are missing from it and cannot be replayed.", sizeLimit>>20, w.dropped)
+	return fmt.Sprintf("calls.har reached its limit of %d MiB, so %d model calls are missing from it and cannot be replayed.",
+		sizeLimit>>20, w.dropped)
 }

@@ -117,6 +117,7 @@ func commentBody(r request) (string, bool) {
 }
 
 func (c Comment) wire(r request) *github.IssueComment {
-	url := fmt.Sprintf("http://%s/%s/%s/pull/%d#issuecomment-%d", r.Host, r.PathValue("owner"), r.PathValue("repo"), c.PullRequest, c.ID)
+	url := fmt.Sprintf("http://%s/%s/%s/pull/%d#issuecomment-%d",
+		r.Host, r.PathValue("owner"), r.PathValue("repo"), c.PullRequest, c.ID)
 	return &github.IssueComment{ID: &c.ID, Body: &c.Body, User: user(c.Author), HTMLURL: &url}
 }

@@ -39,7 +39,9 @@ func (g repository) getContents(r request) reply {
 	file := &github.RepositoryContent{Type: github.String("file"), Path: &path, SHA: &blob, Size: github.Int(len(content))}
 	switch {
 	case strings.Contains(accept, ".raw"):
-		return reply{status: http.StatusOK, body: content, header: map[string]string{"Content-Type": "application/vnd.github.raw+json"}}
+		return reply{
+			status: http.StatusOK, body: content, header: map[string]string{"Content-Type": "application/vnd.github.raw+json"},
+		}
 	case len(content) <= maxInlineBytes:
 		file.Encoding, file.Content = github.String("base64"), github.String(base64.StdEncoding.EncodeToString(content)+"\n")
 	case strings.Contains(accept, ".object"):

@@ -80,7 +80,9 @@ func (p PullRequest) wire(r request) *github.PullRequest {
 		Number: &p.Number,
 		State:  &state,
 		Locked: &p.Locked,
-		Head:   &github.PullRequestBranch{SHA: &p.Head, Ref: &p.Branch, Label: github.String(headOwner + ":" + p.Branch), Repo: repository(headOwner)},
-		Base:   &github.PullRequestBranch{Ref: github.String("main"), Repo: repository(r.PathValue("owner"))},
+		Head: &github.PullRequestBranch{
+			SHA: &p.Head, Ref: &p.Branch, Label: github.String(headOwner + ":" + p.Branch), Repo: repository(headOwner),
+		},
+		Base: &github.PullRequestBranch{Ref: github.String("main"), Repo: repository(r.PathValue("owner"))},
 	}
 }

@@ -35,7 +35,8 @@ func newClient(apiURL, token string, network http.RoundTripper) (*github.Client,
 	}
 	token = strings.TrimSpace(token)
 	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return nil, errors.New(`input "github-token": the value holds a space or another character that no token has; pass the token alone`)
+		return nil, errors.New(`input "github-token": the value holds a space or another character that no token has; ` +
+			`pass the token alone`)
 	}
 	client := github.NewClient(&http.Client{
 		Transport:     &transport{base: base, token: token, network: network},

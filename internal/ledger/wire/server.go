@@ -94,7 +94,9 @@ func (s *Server) serve(conn net.Conn) {
 	}
 	// A request that was dropped may have held a failure.
 	if err != nil && session != nil {
-		session.Problem(result.Problem{Kind: result.Unknown, Message: "could not read a result from the test process: " + err.Error()})
+		session.Problem(result.Problem{
+			Kind: result.Unknown, Message: "could not read a result from the test process: " + err.Error(),
+		})
 	}
 	if err != nil {
 		_ = replies.Encode(reply{Error: err.Error()})

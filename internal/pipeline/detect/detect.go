@@ -20,7 +20,8 @@ func Command(dir string) (command, reason string, err error) {
 			return command, reason, nil
 		}
 	}
-	return "", "", fmt.Errorf("found no Go module, pytest suite or package.json with tests in %s; set the command, or the working-directory", dir)
+	return "", "", fmt.Errorf("found no Go module, pytest suite or package.json with tests in %s; set the "+
+		"command, or the working-directory", dir)
 }
 
 func exists(dir, name string) bool {
@@ -51,7 +52,10 @@ func pytestSign(dir string) string {
 			return "pytest in " + name
 		}
 	}
-	for _, pattern := range []string{"pytest.ini", "pytest.toml", "conftest.py", "test_*.py", "*_test.py", "test*/test_*.py", "test*/*/test_*.py", "e2e/test_*.py"} {
+	for _, pattern := range []string{
+		"pytest.ini", "pytest.toml", "conftest.py", "test_*.py", "*_test.py",
+		"test*/test_*.py", "test*/*/test_*.py", "e2e/test_*.py",
+	} {
 		if matches, _ := files.Glob(dir, pattern); len(matches) > 0 {
 			return files.Relative(dir, matches[0])
 		}
@@ -70,7 +74,9 @@ func nodeCommand(dir string) (command, reason string) {
 			return "npm run " + name, "found the script " + name + " in package.json"
 		}
 	}
-	for _, framework := range [][2]string{{"@playwright/test", "npx playwright test"}, {"vitest", "npx vitest run"}, {"jest", "npx jest"}} {
+	for _, framework := range [][2]string{
+		{"@playwright/test", "npx playwright test"}, {"vitest", "npx vitest run"}, {"jest", "npx jest"},
+	} {
 		if manifest.Dependencies[framework[0]]+manifest.DevDependencies[framework[0]] != "" {
 			return framework[1], "found " + framework[0] + " in package.json"
 		}

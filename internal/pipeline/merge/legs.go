@@ -101,7 +101,8 @@ func gaps(parts []Part) (gaps []string) {
 			sets, strings.Join(surplus, ", ")))
 	}
 	if len(plans) > 1 {
-		gaps = append(gaps, "the shards split the suite differently, so some tests may not have run. They need the same tests, with names that do not change between runs, and the same history.")
+		gaps = append(gaps, "the shards split the suite differently, so some tests may not have run. They need the "+
+			"same tests, with names that do not change between runs, and the same history.")
 	}
 	return gaps
 }

@@ -70,7 +70,9 @@ func (l leg) Reasons() (bars []bar) {
 		bars, rest = append(bars, b), rest-counts[name]
 	}
 	if rest > 0 {
-		bars = append(bars, bar{Label: "All others", Length: share(rest, total), Value: countAndShare(rest, total), Tone: "other"})
+		bars = append(bars, bar{
+			Label: "All others", Length: share(rest, total), Value: countAndShare(rest, total), Tone: "other",
+		})
 	}
 	return bars
 }

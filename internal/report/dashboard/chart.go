@@ -133,7 +133,8 @@ func (l leg) chart(vertical axis, measure func(run) point) chart {
 	c.Dots = path(points, vertical.floor, 2*step, "M%.0f %.0fh0")
 	c.Line = polyline(line, vertical.floor, 2*step)
 	c.Description = fmt.Sprintf("From %s to %s over %s; %s in the latest.",
-		vertical.format(slices.Min(values)), vertical.format(slices.Max(values)), text.Count(len(values), "run"), vertical.format(values[len(values)-1]))
+		vertical.format(slices.Min(values)), vertical.format(slices.Max(values)),
+		text.Count(len(values), "run"), vertical.format(values[len(values)-1]))
 	return c
 }
 

@@ -76,7 +76,8 @@ func (l leg) MostRetried() []test {
 func (l leg) ranked(score func(test) float64) []test {
 	tests := slices.DeleteFunc(slices.Clone(l.tests), func(t test) bool { return score(t) <= 0 })
 	slices.SortFunc(tests, func(a, b test) int {
-		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a.Record.Rate(), b.Record.Rate()), cmp.Compare(a.Name, b.Name), a.column-b.column)
+		return cmp.Or(cmp.Compare(score(b), score(a)), cmp.Compare(a.Record.Rate(), b.Record.Rate()),
+			cmp.Compare(a.Name, b.Name), a.column-b.column)
 	})
 	return tests
 }

@@ -55,7 +55,8 @@ func Write(w io.Writer, h history.History) error {
 }
 
 var functions = template.FuncMap{
-	"name": name, "thousands": text.Thousands, "compact": compact, "outOf": outOf, "share": share, "interval": interval, "period": period,
+	"name": name, "thousands": text.Thousands, "compact": compact,
+	"outOf": outOf, "share": share, "interval": interval, "period": period,
 	"commit": shortCommit, "count": text.Count, "percent": text.Percent, "seconds": text.Seconds,
 	"date":  func(t time.Time) string { return t.UTC().Format(dateLayout) },
 	"time":  func(t time.Time) string { return t.UTC().Format(timeLayout) },

@@ -26,15 +26,18 @@ func Summary(h history.History, legName string) string {
 	if l.RecentRuns > 1 {
 		out.WriteString(sparkline(latest(l.Runs, history.RecentRuns)) + "\n\n")
 	}
-	fmt.Fprintf(&out, "**%s tests run were retried (%s)** · %s passed on attempt 1 · %s never passed · %.2f attempts on average\n",
-		outOf(t.Retried, t.Executed), text.Percent(t.RetryRate()), text.Thousands(t.FirstPasses()), text.Thousands(t.NeverPassed()), t.MeanAttempts())
+	fmt.Fprintf(&out, "**%s tests run were retried (%s)** · %s passed on attempt 1 · %s never passed · "+
+		"%.2f attempts on average\n",
+		outOf(t.Retried, t.Executed), text.Percent(t.RetryRate()),
+		text.Thousands(t.FirstPasses()), text.Thousands(t.NeverPassed()), t.MeanAttempts())
 	out.WriteString(l.costLine())
 	tests := l.MostRetried()
 	if len(tests) > 0 {
 		out.WriteString("\n| Most retried | Retried in | Attempts passed | 95% interval | Trend |\n|---|---|---|---|---|\n")
 	}
 	for _, test := range tests[:min(len(tests), summaryTests)] {
-		fmt.Fprintf(&out, "| %s | %d of %s | %s | %s | %s |\n", report.Cell(test.Name, nameLimit), test.Retried, text.Count(test.Executed, "run"),
+		fmt.Fprintf(&out, "| %s | %d of %s | %s | %s | %s |\n",
+			report.Cell(test.Name, nameLimit), test.Retried, text.Count(test.Executed, "run"),
 			outOf(test.Record.Passes, test.Record.Attempts()), interval(test.Record), test.Trend().Label())
 	}
 	return out.String()

@@ -53,7 +53,8 @@ func parseInvocation(args []string, goflags string) (invocation, bool) {
 	}
 	inv.parse(args[1:])
 	runsNoTests := inv.on("c") || inv.on("n") || inv.on("h") || inv.on("help") || inv.get("list") != "" || inv.get("fuzz") != ""
-	lacksValue := len(args) > 1 && slices.Contains(inv.binaryArgs, args[len(args)-1]) && slices.Contains(valueFlags, flagName(args[len(args)-1]))
+	lacksValue := len(args) > 1 && slices.Contains(inv.binaryArgs, args[len(args)-1]) &&
+		slices.Contains(valueFlags, flagName(args[len(args)-1]))
 	return inv, !runsNoTests && !lacksValue
 }
 

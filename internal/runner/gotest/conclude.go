@@ -56,18 +56,22 @@ func (s *suite) concludeFailed(events *stream) {
 	case events.racedAlone:
 		s.problem(result.Race, "a data race was detected outside any test", outside)
 	case events.stray != "":
-		s.problem(result.Unknown, events.stray+" was reported twice, and failed the second time; its output may imitate go's own", "")
+		s.problem(result.Unknown,
+			events.stray+" was reported twice, and failed the second time; its output may imitate go's own", "")
 	case events.benchFailed:
 		s.problem(result.Unknown, "a benchmark failed", outside)
 	case events.crashReport.Limit > 0 && events.summary != "":
 		s.crashProblem("the test binary died after its tests had run: ", events.crashReport.String(), "")
 	case !events.started:
 		s.broken = true
-		s.problem(result.Setup, "the package failed before any test ran, in TestMain or an init function"+cause(text.LastLine(outside)), outside)
+		s.problem(result.Setup,
+			"the package failed before any test ran, in TestMain or an init function"+cause(text.LastLine(outside)), outside)
 	case !events.failed:
-		s.problem(result.Setup, "the package failed although none of its tests did; look at its TestMain"+cause(text.LastLine(outside)), outside)
+		s.problem(result.Setup,
+			"the package failed although none of its tests did; look at its TestMain"+cause(text.LastLine(outside)), outside)
 	case after != "":
-		s.run.client.Warn(fmt.Sprintf("%s printed this after its tests had failed. If its TestMain failed too, go does not show it: %s", s.name, after))
+		s.run.client.Warn(fmt.Sprintf("%s printed this after its tests had failed. If its TestMain "+
+			"failed too, go does not show it: %s", s.name, after))
 	}
 }
 
@@ -78,7 +82,9 @@ func (s *suite) recordCrash(events *stream) {
 		s.crashProblem("between two tests, ", report, events.outside.String())
 	}
 	for _, x := range running {
-		facts := classify.Facts{Go: &classify.GoFailure{Died: true, CrashReport: report, LastLine: text.LastLine(x.output.String())}}
+		facts := classify.Facts{Go: &classify.GoFailure{
+			Died: true, CrashReport: report, LastLine: text.LastLine(x.output.String()),
+		}}
 		if stopped {
 			facts = classify.Facts{Declared: []classify.Cause{
 				{Kind: result.NotRun, Rule: "stopped", Message: "the run was stopped while this test was running"},
@@ -106,13 +112,16 @@ func (s *suite) countAsPassed() {
 		s.run.client.CountAsPassed(n.ID)
 		n.Decision = retry.Decision{Status: result.Passed}
 	}
-	s.run.client.Warn(fmt.Sprintf("go passed %s although %s in it printed a failure, such as %s. They count as passed; check that TestMain exits with the result of m.Run.",
+	s.run.client.Warn(fmt.Sprintf("go passed %s although %s in it printed a failure, such as %s. They count as "+
+		"passed; check that TestMain exits with the result of m.Run.",
 		s.name, text.Count(len(s.failedFirst), "test"), s.failedFirst[0].name))
 }
 
 func (s *suite) problem(kind result.Kind, message, output string) {
 	s.hasProblem = true
-	s.run.client.Problem(result.Problem{Kind: kind, Suite: s.name, Message: s.run.redactor.String(message), Output: s.run.redactor.String(output)})
+	s.run.client.Problem(result.Problem{
+		Kind: kind, Suite: s.name, Message: s.run.redactor.String(message), Output: s.run.redactor.String(output),
+	})
 }
 
 // cause appends a line, if there is one, to a message.

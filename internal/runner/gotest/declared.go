@@ -43,7 +43,9 @@ func (x *execution) facts(entries []classify.Entry) (facts classify.Facts) {
 		}
 	}
 	for _, f := range x.notes.Failures {
-		facts.Declared = append(facts.Declared, classify.Cause{Kind: f.Kind, Rule: f.Rule, Message: f.Message, File: place.File, Line: place.Line})
+		facts.Declared = append(facts.Declared, classify.Cause{
+			Kind: f.Kind, Rule: f.Rule, Message: f.Message, File: place.File, Line: place.Line,
+		})
 	}
 	// Go may credit raw output to another test that runs in parallel.
 	ownsRawOutput := !x.parallel && (x.parent == nil || !x.parent.parallel)

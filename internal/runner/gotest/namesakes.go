@@ -64,7 +64,8 @@ func (n *node) ambiguous() bool {
 func (s *suite) recordHeld(top *node) {
 	for _, held := range s.held[top] {
 		n := held.node
-		if n.namesakes == nil || !slices.ContainsFunc(n.namesakes.members, func(m *node) bool { return m.ran() && !m.justPassed }) {
+		if n.namesakes == nil ||
+			!slices.ContainsFunc(n.namesakes.members, func(m *node) bool { return m.ran() && !m.justPassed }) {
 			s.record(n, &held.execution, ledger.AttemptReport{Attempt: result.Attempt{Outcome: result.OutcomePassed}})
 			continue
 		}

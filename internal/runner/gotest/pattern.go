@@ -73,7 +73,8 @@ var exactLevel = lazy.Compile(`^\^(?:[^\\.+*?()|\[\]{}^$]|\\[[:punct:]])*\$$`)
 
 func siblings(a, b []string) bool {
 	last := len(a) - 1
-	return len(b) == len(a) && slices.Equal(a[:last], b[:last]) && exactLevel().MatchString(a[last]) && exactLevel().MatchString(b[last])
+	return len(b) == len(a) && slices.Equal(a[:last], b[:last]) &&
+		exactLevel().MatchString(a[last]) && exactLevel().MatchString(b[last])
 }
 
 // exactly matches the named test, and so its subtests, but nothing else.

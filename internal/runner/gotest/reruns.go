@@ -58,7 +58,8 @@ func (r *run) keptVerdict(args []string) (verdict event, found bool) {
 // repeatVerdict prints the events of a test that ends so, and returns the exit status.
 func (r *run) repeatVerdict(verdict event) (exit int) {
 	r.client.Warn("The command reran failed tests, as gotestsum --rerun-fails does. Retries do not stack, so each rerun " +
-		"got the test's verdict again. Use max-attempts instead, and list in retry-on the kinds of error to retry, such as server.")
+		"got the test's verdict again. Use max-attempts instead, and list in retry-on the kinds of " +
+		"error to retry, such as server.")
 	for _, e := range []map[string]string{
 		{"Action": "run", "Test": verdict.Test},
 		{"Action": "output", "Test": verdict.Test, "Output": "llm-e2e: not run again, as it has had its attempts\n"},

@@ -29,7 +29,8 @@ func (s *suite) resume(crashed selection) {
 		}
 	}
 	if s.run.ctx.Err() == nil {
-		s.problem(result.NotRun, fmt.Sprintf("the test binary died %d times, so any tests after the last crash did not run", maxResumes+1), "")
+		s.problem(result.NotRun,
+			fmt.Sprintf("the test binary died %d times, so any tests after the last crash did not run", maxResumes+1), "")
 		s.expectListed()
 	}
 }
@@ -143,7 +144,8 @@ func (s *suite) finish() {
 	}
 	s.run.printer.result(s.resultLine, s.processes > 1 || s.red() != strings.HasPrefix(s.resultLine, "FAIL"), s.red())
 	if s.repeated > 0 && s.run.client.Settings.RetryUnit != retry.UnitSubtest {
-		s.run.client.Warn(fmt.Sprintf("In %s, passing subtests ran again %s beside a retried one, in case it depends on them. If they are independent, set retry-unit: subtest.",
+		s.run.client.Warn(fmt.Sprintf("In %s, passing subtests ran again %s beside a retried one, in case it "+
+			"depends on them. If they are independent, set retry-unit: subtest.",
 			s.name, text.Count(s.repeated, "time")))
 	}
 }

@@ -62,7 +62,9 @@ func (r *run) execute() {
 		}
 	}
 	if err := r.coverage.merge(); err != nil {
-		r.client.Problem(result.Problem{Kind: result.Setup, Message: "could not add the retries to the coverage profile: " + err.Error()})
+		r.client.Problem(result.Problem{
+			Kind: result.Setup, Message: "could not add the retries to the coverage profile: " + err.Error(),
+		})
 	}
 }
 
@@ -101,10 +103,12 @@ func (r *run) runFirst() {
 
 func (r *run) warnOfChangedFlags() {
 	if r.invocation.on("failfast") {
-		r.client.Warn("go test ran without -failfast: stopping at a failure that a retry then clears would leave later tests unrun.")
+		r.client.Warn("go test ran without -failfast: stopping at a failure that a retry then clears " +
+			"would leave later tests unrun.")
 	}
 	if count := r.invocation.get("count"); count != "" && count != "1" {
-		r.client.Warn(fmt.Sprintf("go test ran with -count=1 instead of -count=%s. To ask for several passes of each test, set min-passes.", count))
+		r.client.Warn(fmt.Sprintf("go test ran with -count=1 instead of -count=%s. To ask for several passes "+
+			"of each test, set min-passes.", count))
 	}
 }
 

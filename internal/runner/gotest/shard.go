@@ -11,7 +11,9 @@ import (
 func (r *run) runShard() {
 	paths := r.listing.paths
 	if len(paths) == 0 {
-		r.client.Problem(result.Problem{Kind: result.Setup, Message: "go list found no packages, so there is nothing to split into shards"})
+		r.client.Problem(result.Problem{
+			Kind: result.Setup, Message: "go list found no packages, so there is nothing to split into shards",
+		})
 		return
 	}
 	share := map[string][]string{}

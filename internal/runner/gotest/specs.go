@@ -34,7 +34,8 @@ func (r *run) findSpecs() (scratch string, err error) {
 	args := ginkgo.ParseArgs(r.invocation.binaryArgs, ginkgo.BinaryPrefix)
 	for i, importPath := range r.listing.paths {
 		p := r.listing.byPath[importPath]
-		if tests := slices.Concat(p.TestGoFiles, p.XTestGoFiles); tests == nil || !source.UsesGinkgo(p.Dir, append(tests, p.GoFiles...)) {
+		if tests := slices.Concat(p.TestGoFiles, p.XTestGoFiles); tests == nil ||
+			!source.UsesGinkgo(p.Dir, append(tests, p.GoFiles...)) {
 			continue
 		}
 		if scratch == "" {
@@ -130,7 +131,9 @@ func ownProblem(x *execution, entries []classify.Entry) result.Problem {
 	if attempt.Kind == result.Assertion {
 		attempt.Kind = result.Setup
 	}
-	return result.Problem{Kind: attempt.Kind, Message: x.name + " failed outside its specs: " + attempt.Message, Output: x.output.String()}
+	return result.Problem{
+		Kind: attempt.Kind, Message: x.name + " failed outside its specs: " + attempt.Message, Output: x.output.String(),
+	}
 }
 
 var errNoReport = errors.New("it wrote no JSON report. That takes Ginkgo 2, imported by the package itself, and a " +
@@ -181,7 +184,8 @@ func (s *suite) observeUnreported(x *execution, n *node, why error) bool {
 	}
 	facts := x.facts(s.entries(x))
 	facts.Declared = append(facts.Declared, classify.Cause{
-		Kind: result.Unknown, Rule: "unseen_specs", Message: "a Ginkgo suite failed, and its specs cannot be seen: " + why.Error(),
+		Kind: result.Unknown, Rule: "unseen_specs",
+		Message: "a Ginkgo suite failed, and its specs cannot be seen: " + why.Error(),
 	})
 	n.whole = true
 	s.recordFailure(n, x, facts)

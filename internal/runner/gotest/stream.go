@@ -83,7 +83,10 @@ type stream struct {
 const longestLine = 64 << 10
 
 func newStream(deliver func(*execution)) *stream {
-	return &stream{deliver: deliver, open: map[string]*execution{}, repeats: map[string]int{}, outside: newBuffer(), afterSummary: newBuffer()}
+	return &stream{
+		deliver: deliver, open: map[string]*execution{}, repeats: map[string]int{},
+		outside: newBuffer(), afterSummary: newBuffer(),
+	}
 }
 
 func newBuffer() text.Buffer { return text.Buffer{Limit: result.OutputLimit} }
@@ -217,7 +220,8 @@ func (s *stream) addOutput(e event, x *execution) {
 }
 
 func opensCrashReport(line string) bool {
-	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") || strings.HasPrefix(line, "*** Test killed")
+	return strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") ||
+		strings.HasPrefix(line, "*** Test killed")
 }
 
 func (s *stream) level(e event) classify.Level {

@@ -87,7 +87,9 @@ func (s *suite) observe(x *execution) {
 		s.observeFailure(x, n)
 	case holder && !n.Recorded() && !x.observedAnything():
 	case x.action == "skip":
-		s.record(n, x, ledger.AttemptReport{Attempt: result.Attempt{Outcome: result.OutcomeSkipped, Message: x.entries.Last().Text}})
+		s.record(n, x, ledger.AttemptReport{Attempt: result.Attempt{
+			Outcome: result.OutcomeSkipped, Message: x.entries.Last().Text,
+		}})
 	case n.Again && n.ambiguous():
 		n.whole, n.justPassed = false, true
 		s.held[n.top()] = append(s.held[n.top()], heldPass{n, *x})

@@ -77,10 +77,14 @@ func (c Command) runRound(ctx context.Context, suite *suite) (complete bool, err
 		return false, nil
 	}
 	if len(stale) > 0 && suite.Round() == 1 {
-		suite.session.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, which were not read: %s", strings.Join(c.Globs, " "), text.Some(stale.names(c.Dir))))
+		suite.session.Warn(fmt.Sprintf("junit-input %q also matches files that the command did not write, "+
+			"which were not read: %s",
+			strings.Join(c.Globs, " "), text.Some(stale.names(c.Dir))))
 	}
 	if message := unexplained(status, report); message != "" {
-		suite.session.Problem(result.Problem{Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.Round(), message)})
+		suite.session.Problem(result.Problem{
+			Kind: result.Unknown, Output: stderr, Message: fmt.Sprintf("on run %d the command %s", suite.Round(), message),
+		})
 	}
 	return true, nil
 }
@@ -93,9 +97,12 @@ func (c Command) nothingReported(round, status int, fresh, stale reportFiles) re
 	case len(stale) > 0:
 		why = fmt.Sprintf("it wrote no report; %s is from before it started", text.Some(stale.names(c.Dir)))
 	default:
-		why = fmt.Sprintf("it wrote no report that matches junit-input %q, which is relative to the working directory", strings.Join(c.Globs, " "))
+		why = fmt.Sprintf("it wrote no report that matches junit-input %q, which is relative to the working directory",
+			strings.Join(c.Globs, " "))
 	}
-	return result.Problem{Kind: result.NotRun, Message: fmt.Sprintf("on run %d the command exited with status %d, and %s", round, status, why)}
+	return result.Problem{
+		Kind: result.NotRun, Message: fmt.Sprintf("on run %d the command exited with status %d, and %s", round, status, why),
+	}
 }
 
 // unexplained describes an exit status that the round's own report does not account for.

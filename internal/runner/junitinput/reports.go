@@ -53,7 +53,8 @@ func (found reportFiles) untilDistinct() time.Duration {
 func (found reportFiles) since(before reportFiles) (fresh, stale reportFiles) {
 	fresh, stale = reportFiles{}, reportFiles{}
 	for path, info := range found {
-		if old, ok := before[path]; ok && os.SameFile(old, info) && old.ModTime().Equal(info.ModTime()) && old.Size() == info.Size() {
+		if old, ok := before[path]; ok && os.SameFile(old, info) &&
+			old.ModTime().Equal(info.ModTime()) && old.Size() == info.Size() {
 			stale[path] = info
 		} else {
 			fresh[path] = info

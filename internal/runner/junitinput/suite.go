@@ -31,7 +31,9 @@ type group struct {
 }
 
 func newSuite(session *ledger.Session) *suite {
-	return &suite{Loop: rounds.Loop{Session: session}, session: session, byName: map[result.TestID]*group{}, names: result.Names{}}
+	return &suite{
+		Loop: rounds.Loop{Session: session}, session: session, byName: map[result.TestID]*group{}, names: result.Names{},
+	}
 }
 
 // due returns the names of the tests that are to run again.

@@ -63,7 +63,9 @@ func (s *suite) end(t *test, e ended) (again bool) {
 func (s *suite) endStart() {
 	for _, t := range s.tests {
 		if s.stop(t) {
-			cause := classify.Cause{Kind: result.Crash, Rule: "no_result", Message: "Playwright ended while this test was running"}
+			cause := classify.Cause{
+				Kind: result.Crash, Rule: "no_result", Message: "Playwright ended while this test was running",
+			}
 			if s.launcher.ctx.Err() != nil {
 				cause.Kind = result.NotRun
 			}

@@ -119,7 +119,8 @@ func (l *listener) serve(conn net.Conn) {
 	lines.Buffer(nil, maxLine)
 	for first := true; lines.Scan(); first = false {
 		var e event
-		if json.Unmarshal(lines.Bytes(), &e) != nil || first && subtle.ConstantTimeCompare([]byte(e.Token), []byte(l.token)) != 1 {
+		if json.Unmarshal(lines.Bytes(), &e) != nil ||
+			first && subtle.ConstantTimeCompare([]byte(e.Token), []byte(l.token)) != 1 {
 			break
 		}
 		if e.Op == "flushes" {

@@ -69,7 +69,9 @@ func failedAttempt(failures []outcome, declared []note.Failure) ledger.AttemptRe
 	for _, failure := range failures {
 		at, node := failure.Failure.Location, failure.Failure.FailureNodeType
 		declare := func(kind result.Kind, rule, message string) {
-			report.Declared = append(report.Declared, classify.Cause{Kind: kind, Rule: rule, Message: message, File: at.FileName, Line: at.LineNumber})
+			report.Declared = append(report.Declared, classify.Cause{
+				Kind: kind, Rule: rule, Message: message, File: at.FileName, Line: at.LineNumber,
+			})
 		}
 		message := failure.message()
 		report.Text += message + "\n"
@@ -83,7 +85,9 @@ func failedAttempt(failures []outcome, declared []note.Failure) ledger.AttemptRe
 			}
 		default:
 			// go test starts a matcher's failure on a line of its own, and the rules go by that.
-			entries = append(entries, classify.Entry{File: at.FileName, Line: at.LineNumber, Text: "\n" + message, Level: classify.LevelError})
+			entries = append(entries, classify.Entry{
+				File: at.FileName, Line: at.LineNumber, Text: "\n" + message, Level: classify.LevelError,
+			})
 		}
 		if node != "It" && node != "" {
 			declare(result.Setup, "fixture", node+" failed: "+message)
@@ -118,5 +122,6 @@ func (o outcome) message() string {
 
 func (o outcome) output() string {
 	at := o.Failure.Location
-	return fmt.Sprintf("[%s] %s\nIn [%s] at: %s:%d\n", strings.ToUpper(o.State), o.message(), o.Failure.FailureNodeType, at.FileName, at.LineNumber)
+	return fmt.Sprintf("[%s] %s\nIn [%s] at: %s:%d\n",
+		strings.ToUpper(o.State), o.message(), o.Failure.FailureNodeType, at.FileName, at.LineNumber)
 }

@@ -64,7 +64,8 @@ func (r *run) execute() (err error) {
 	}
 	suites := make([]*Suite, len(reports))
 	for i, report := range reports {
-		suites[i] = NewSuite(cmp.Or(source.ImportPath(report.SuitePath), files.Relative(r.dir, report.SuitePath)), r.client, r.redactor)
+		suites[i] = NewSuite(cmp.Or(source.ImportPath(report.SuitePath), files.Relative(r.dir, report.SuitePath)),
+			r.client, r.redactor)
 		r.record(suites[i], report, first)
 	}
 	r.account(first, reports)
@@ -81,7 +82,8 @@ func (r *run) retry(suite *Suite, dir string) error {
 	}
 	defer os.RemoveAll(scratch)
 	const name = "report.json"
-	again, err := r.spawn(suite.Round(), slices.Concat([]string{"--output-dir=" + scratch}, r.flags.ForRound(suite, name), r.target(dir)))
+	again, err := r.spawn(suite.Round(),
+		slices.Concat([]string{"--output-dir=" + scratch}, r.flags.ForRound(suite, name), r.target(dir)))
 	if err != nil {
 		return err
 	}
@@ -145,7 +147,8 @@ func (r *run) account(s start, reports []Report) {
 	case s.status == 0:
 		return
 	case s.output.failedTests > failed:
-		problem.Message = "a Go test failed that ginkgo does not report on. Only specs are retried here; run plain tests with go test"
+		problem.Message = "a Go test failed that ginkgo does not report on. Only specs are retried " +
+			"here; run plain tests with go test"
 	case s.output.failedSuites > failed:
 		problem.Message = "a suite failed without a failed spec: it died, did not build, or wrote no JSON report"
 	case failed == 0 || s.status != 1:
@@ -172,7 +175,8 @@ func (r *run) spawn(round int, args []string) (s start, err error) {
 	}
 	s.output = newCommandOutput()
 	cmd := exec.CommandContext(r.ctx, r.program, slices.Concat(r.launcher[1:], args, r.passed)...)
-	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = env, os.Stdin, io.MultiWriter(r.stdout, s.output), io.MultiWriter(r.stderr, s.output)
+	cmd.Env, cmd.Stdin = env, os.Stdin
+	cmd.Stdout, cmd.Stderr = io.MultiWriter(r.stdout, s.output), io.MultiWriter(r.stderr, s.output)
 	// An interrupt goes to the whole process group, and a second one would make Ginkgo skip its clean-up.
 	cmd.Cancel, cmd.WaitDelay = func() error { return nil }, outputDelay
 	if s.status, err = process.ExitStatus(cmd.Run()); r.ctx.Err() != nil {

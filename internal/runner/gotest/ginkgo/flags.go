@@ -125,7 +125,8 @@ func (a Args) WarnOfChanges(client *wire.Client) {
 		client.TurnedOff(ledger.OtherRetries{Setting: "--" + a.prefix + "flake-attempts"})
 	}
 	if a.on("fail-fast") {
-		client.Warn("Ginkgo ran without --fail-fast: stopping at a failure that a retry then clears would leave later specs unrun.")
+		client.Warn("Ginkgo ran without --fail-fast: stopping at a failure that a retry then clears " +
+			"would leave later specs unrun.")
 	}
 	if a.number("repeat") > 0 || a.on("until-it-fails") {
 		client.Warn("Ginkgo ran without --repeat and --until-it-fails. To ask for several passes of each spec, set min-passes.")

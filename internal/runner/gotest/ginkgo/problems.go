@@ -32,7 +32,9 @@ func (r Report) skipReason() string {
 func (r Report) problems() (problems []result.Problem) {
 	for _, node := range r.SpecReports {
 		if strings.Contains("\n"+node.CapturedStdOutErr, "\n"+raceHeading+"\n") {
-			problems = append(problems, result.Problem{Kind: result.Race, Message: "a data race was detected", Output: node.CapturedStdOutErr})
+			problems = append(problems, result.Problem{
+				Kind: result.Race, Message: "a data race was detected", Output: node.CapturedStdOutErr,
+			})
 		}
 		if node.isSpec() || !node.broke() {
 			continue
@@ -42,7 +44,9 @@ func (r Report) problems() (problems []result.Problem) {
 			kind = node.kind()
 		}
 		output := node.output() + node.CapturedStdOutErr + node.CapturedGinkgoWriterOutput
-		problems = append(problems, result.Problem{Kind: kind, Message: node.LeafNodeType + " failed: " + node.message(), Output: output})
+		problems = append(problems, result.Problem{
+			Kind: kind, Message: node.LeafNodeType + " failed: " + node.message(), Output: output,
+		})
 	}
 	if r.SuiteSucceeded {
 		return problems
@@ -53,7 +57,9 @@ func (r Report) problems() (problems []result.Problem) {
 		}
 	}
 	if problems == nil && !slices.ContainsFunc(r.SpecReports, specReport.broke) {
-		problems = append(problems, result.Problem{Kind: result.Unknown, Message: "the suite failed although none of its specs did"})
+		problems = append(problems, result.Problem{
+			Kind: result.Unknown, Message: "the suite failed although none of its specs did",
+		})
 	}
 	return problems
 }

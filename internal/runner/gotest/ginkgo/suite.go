@@ -131,7 +131,8 @@ func (t *spec) merge(copies []specReport) specReport {
 		merged = copies[i]
 		for _, other := range copies[i+1:] {
 			if other.broke() {
-				merged.AdditionalFailures = slices.Concat(merged.AdditionalFailures, []outcome{other.outcome}, other.AdditionalFailures)
+				merged.AdditionalFailures = slices.Concat(merged.AdditionalFailures,
+					[]outcome{other.outcome}, other.AdditionalFailures)
 			}
 		}
 	} else if len(ran) > 0 {
@@ -167,7 +168,8 @@ func (s *Suite) Retry(ctx context.Context, run func()) {
 		return []rounds.Round{{Tests: due, Run: run}}
 	})
 	if s.unreached > 0 && !s.FailsRun() && ctx.Err() == nil {
-		message := fmt.Sprintf("Ginkgo stopped before %d of its specs; if the suite's code sets FailFast, remove that", s.unreached)
+		message := fmt.Sprintf("Ginkgo stopped before %d of its specs; if the suite's code sets FailFast, remove that",
+			s.unreached)
 		s.Problem(result.Problem{Kind: result.NotRun, Message: message})
 	}
 }

@@ -122,7 +122,9 @@ func (p *Package) Silent(test string) (entry classify.Entry, found bool) {
 			failure, _ := weigh(p.failureReadings([]*ast.CallExpr{call}, nil, ""))
 			if failure.subject > max(entry.Subject, classify.SubjectState) {
 				position := p.positions.Position(call.Lparen)
-				entry = classify.Entry{File: position.Filename, Line: position.Line, Level: failure.level, Subject: failure.subject}
+				entry = classify.Entry{
+					File: position.Filename, Line: position.Line, Level: failure.level, Subject: failure.subject,
+				}
 			}
 		}
 	}

@@ -130,7 +130,9 @@ func printsNoError(printed wording, text string) bool {
 		return false
 	}
 	return slices.Contains([]string{"", `""`, "[]"}, printed.inSlot(text)) ||
-		slices.ContainsFunc([]wording{"<nil>", "%!s(<nil>)", "%!w(<nil>)"}, func(none wording) bool { return printed.with(none).fits(text) })
+		slices.ContainsFunc([]wording{"<nil>", "%!s(<nil>)", "%!w(<nil>)"}, func(none wording) bool {
+			return printed.with(none).fits(text)
+		})
 }
 
 func printsNil(printed wording, text string) bool {

@@ -39,7 +39,8 @@ func isTest(fn *ast.FuncDecl) bool {
 	name := fn.Name.Name
 	if name == "TestMain" {
 		// A test may have this name too, if it takes a T.
-		return slices.ContainsFunc(slices.Collect(nodesOf[*ast.Ident](fn.Type.Params)), func(id *ast.Ident) bool { return id.Name == "T" })
+		return slices.ContainsFunc(slices.Collect(nodesOf[*ast.Ident](fn.Type.Params)),
+			func(id *ast.Ident) bool { return id.Name == "T" })
 	}
 	next, _ := utf8.DecodeRuneInString(name[min(len("Test"), len(name)):])
 	return (strings.HasPrefix(name, "Test") || strings.HasPrefix(name, "Fuzz")) && !unicode.IsLower(next)
