@@ -66,7 +66,7 @@ func (g *Gate) compareTest(run *result.Run, test *result.Test) {
 		test.Status, test.Stopped = result.Failed, why
 	default:
 		warning := fmt.Sprintf("%s passed, but %s. With regression-gate: fail it would fail the run.", test.Name, why)
-		run.Warnings = append(run.Warnings, warning)
+		run.Warn(warning)
 	}
 }
 

@@ -37,11 +37,10 @@ func WarnOfSkippedSuites(run *result.Run) {
 	}
 	skipped := slices.DeleteFunc(slices.Sorted(maps.Keys(executed)), func(suite string) bool { return executed[suite] })
 	if len(skipped) > 0 && len(skipped) < len(executed) && run.Shard.Count == 0 {
-		run.Warnings = append(run.Warnings, text.Clip("Every test was skipped in "+strings.Join(skipped, ", "), 500))
+		run.Warn(text.Clip("Every test was skipped in "+strings.Join(skipped, ", "), 500))
 	}
 	if len(skipped) > 0 && len(skipped) == len(executed) && run.Shard.Count > 1 {
-		run.Warnings = append(run.Warnings,
-			"Every test of this shard was skipped. Only the merged results show whether any test ran.")
+		run.Warn("Every test of this shard was skipped. Only the merged results show whether any test ran.")
 	}
 }
 
@@ -86,8 +85,7 @@ func LimitRetryRate(run *result.Run, limit float64) {
 			Name: "max-retry-rate", Message: fmt.Sprintf("%s, above the limit of %.4g%%", retried, 100*limit),
 		})
 	}
-	warning := retried + ". With over half retried, the assertions may be too strict, or the application has got worse."
-	if totals.RetryRate() > worryingRetryRate && !slices.Contains(run.Warnings, warning) {
-		run.Warnings = append(run.Warnings, warning)
+	if totals.RetryRate() > worryingRetryRate {
+		run.Warn(retried + ". With over half retried, the assertions may be too strict, or the application has got worse.")
 	}
 }

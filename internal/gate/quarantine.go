@@ -33,11 +33,7 @@ const healthyPasses, healthyAttempts = 9, 10
 // ApplyQuarantine marks the tests in quarantine, and gives those that failed the status skipped. It warns of the rules
 // that are no longer needed.
 func (g *Gate) ApplyQuarantine(run *result.Run) {
-	warn := func(format string, args ...any) {
-		if warning := fmt.Sprintf(format, args...); !slices.Contains(run.Warnings, warning) {
-			run.Warnings = append(run.Warnings, warning)
-		}
-	}
+	warn := func(format string, args ...any) { run.Warn(fmt.Sprintf(format, args...)) }
 	for i := range run.Tests {
 		test := &run.Tests[i]
 		if test.Quarantined = test.Quarantined || g.Quarantine.holds(test.Name); !test.Quarantined {

@@ -28,7 +28,7 @@ func JudgeWholeLeg(leg *result.Run, shards []result.Run) {
 	WarnOfSkippedSuites(leg)
 	LimitSkipped(leg, maxSkipped)
 	for _, pattern := range unmatched {
-		leg.Warnings = append(leg.Warnings, unmatchedQuarantine(pattern))
+		leg.Warn(unmatchedQuarantine(pattern))
 	}
 	if leg.Baseline != nil {
 		leg.Baseline.Missing = absent(usual, leg.Tests)

@@ -76,7 +76,6 @@ func judgeSuite(run *result.Run, suite result.SuiteEvidence) {
 	if suite.Enforced {
 		run.ClosedGates = append(run.ClosedGates, result.ClosedGate{Name: "regression-gate", Message: message})
 	} else {
-		run.Warnings = append(run.Warnings,
-			"The suite seems to have got worse: "+message+". With regression-gate: fail that would fail the run.")
+		run.Warn("The suite seems to have got worse: " + message + ". With regression-gate: fail that would fail the run.")
 	}
 }

@@ -71,12 +71,12 @@ func adviseHostAction(run *result.Run, env process.Env) {
 		}
 	}
 	if unreachable {
-		run.Warnings = append(run.Warnings, "The tests ran in a container, where localhost is not the runner, so a "+
-			"server that an earlier step started is out of reach."+useHostAction)
+		run.Warn("The tests ran in a container, where localhost is not the runner, so a " +
+			"server that an earlier step started is out of reach." + useHostAction)
 	}
 	if lacking {
-		run.Warnings = append(run.Warnings, "A tool seems to be missing. The tests ran in a container, which has "+
-			"Go, Python and Node but nothing that setup-* steps installed."+useHostAction)
+		run.Warn("A tool seems to be missing. The tests ran in a container, which has " +
+			"Go, Python and Node but nothing that setup-* steps installed." + useHostAction)
 	}
 }
 

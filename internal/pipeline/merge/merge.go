@@ -68,7 +68,7 @@ func origin(parts []Part) result.Run {
 		run.Merged.Parts = append(run.Merged.Parts, inner.Parts...)
 		run.Merged.InPlace = run.Merged.InPlace || part.replaced && (!part.earlier || inner.InPlace)
 		if part.stale {
-			run.Warnings = append(run.Warnings, fmt.Sprintf("%s is the earlier report in output-dir, so it does not count "+
+			run.Warn(fmt.Sprintf("%s is the earlier report in output-dir, so it does not count "+
 				"towards min-legs. Give the report an output-dir of its own.", part.Source))
 		}
 	}
