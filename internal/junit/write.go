@@ -94,9 +94,16 @@ func splitBySuite(run result.Run) []*suite {
 		}
 		return byName[name]
 	}
-	for _, test := range run.Tests {
-		s := find(test.Suite)
-		s.tests = append(s.tests, test)
+	for start, end := 0, 0; start < len(run.Tests); start = end {
+		for end < len(run.Tests) && run.Tests[end].Suite == run.Tests[start].Suite {
+			end++
+		}
+		// A suite's tests mostly stand together, and then a large run needs no second copy of them.
+		if s := find(run.Tests[start].Suite); s.tests == nil {
+			s.tests = run.Tests[start:end:end]
+		} else {
+			s.tests = append(s.tests, run.Tests[start:end]...)
+		}
 	}
 	for _, problem := range run.Problems {
 		if problem.Suite == "" {
