@@ -27,8 +27,15 @@ type row struct {
 
 var rows = []row{
 	{"Go, 200 instant tests in 4 packages, a quarter failing once", func() (string, error) {
-		m, err := suite{files: 4, tests: 50, failEvery: 4}.compare(11, goTest, ours+goTest, gotestsum)
-		return fmt.Sprintf("%v: %.2f times plain (%v), %.1f times faster than gotestsum (%v)", m[1], m[1].over(m[0]), m[0], m[2].over(m[1]), m[2]), err
+		s := suite{files: 4, tests: 50, failEvery: 4}
+		// A run this short varies by a fifth, so a median of few would hide which side of the target it is on.
+		m, err := s.compare(61, goTest, ours+goTest)
+		if err != nil {
+			return "", err
+		}
+		peer, err := s.compare(11, ours+goTest, gotestsum)
+		return fmt.Sprintf("%v: %.2f times plain (%v), %.1f times faster than gotestsum (%v against %v)",
+			m[1], m[1].over(m[0]), m[0], peer[1].over(peer[0]), peer[0], peer[1]), err
 	}},
 	{"Go, 40 tests of 200 ms, a quarter failing once", func() (string, error) {
 		m, err := suite{files: 1, tests: 40, each: fifth, failEvery: 4}.compare(3, goTest, ours+goTest, gotestsum)
