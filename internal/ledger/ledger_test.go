@@ -93,6 +93,32 @@ func TestARunnerCannotNameTheKindItself(t *testing.T) {
 	}
 }
 
+func TestADeathAfterAStopIsNoCrash(t *testing.T) {
+	died := classify.Facts{Go: &classify.GoFailure{Died: true, LastLine: "signal: interrupt"}}
+	panicked := classify.Facts{Go: &classify.GoFailure{Died: true, CrashReport: "panic: nil map"}}
+	ended := classify.Facts{Declared: []classify.Cause{{Kind: result.Crash, Rule: "no_result"}}}
+	for name, c := range map[string]struct {
+		facts   classify.Facts
+		stopped bool
+		want    result.Kind
+	}{
+		"a test binary dies of the signal": {died, true, result.NotRun},
+		"Playwright ends on the signal":    {ended, true, result.NotRun},
+		"a panic names its own cause":      {panicked, true, result.Crash},
+		"nothing stopped the run":          {died, false, result.Crash},
+	} {
+		book, session := open(io.Discard, retry.NoBudget)
+		if c.stopped {
+			book.Interrupt(result.Problem{Kind: result.NotRun, Message: "the run was cancelled"})
+		}
+		reply := session.Record(ledger.AttemptReport{Test: id, Facts: c.facts})
+		test := book.Finish().Tests[0]
+		if got := test.Attempts[0].Kind; got != c.want || test.Status != result.Errored || reply.Again {
+			t.Errorf("%s: got %s of kind %s, again %t; want an error of kind %s", name, test.Status, got, reply.Again, c.want)
+		}
+	}
+}
+
 func TestAMissedRetryIsRefunded(t *testing.T) {
 	_, session := open(io.Discard, 1)
 	other := report('F')

@@ -51,6 +51,9 @@ func (s *Session) Record(report AttemptReport) Reply {
 	}
 	claimCalls := s.ledger.addCalls(&attempt, report)
 	defer s.ledger.lock()()
+	if s.ledger.interrupted {
+		classify.WeighStop(&attempt)
+	}
 	e := s.entry(report.Test)
 	delete(s.running, e)
 	// No failure is set aside in a test that must pass every attempt.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/org/llm-e2e-action/internal/classify"
 	"github.com/org/llm-e2e-action/internal/result"
 	"github.com/org/llm-e2e-action/internal/retry"
 )
@@ -152,7 +153,7 @@ func (s *Session) settle() {
 		case s.running[e] && !s.ledger.interrupted:
 			e.endWithError(result.Crash, crashed)
 		case s.running[e]:
-			e.endWithError(result.NotRun, "the run was stopped while this test was running")
+			e.endWithError(classify.Stopped.Kind, classify.Stopped.Message)
 		case e.state == announced:
 			e.endWithError(result.NotRun, "the run ended before this test started")
 		case e.state != due, !e.test.Status.Red():

@@ -86,9 +86,7 @@ func (s *suite) recordCrash(events *stream) {
 			Died: true, CrashReport: report, LastLine: text.LastLine(x.output.String()),
 		}}
 		if stopped {
-			facts = classify.Facts{Declared: []classify.Cause{
-				{Kind: result.NotRun, Rule: "stopped", Message: "the run was stopped while this test was running"},
-			}}
+			facts = classify.Facts{Declared: []classify.Cause{classify.Stopped}}
 		}
 		if !strings.Contains(x.output.String(), text.FirstLine(report)) {
 			x.output.Add(report)
