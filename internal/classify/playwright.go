@@ -49,7 +49,7 @@ var (
 	}{
 		{result.Timeout, "test_timeout", lazy.Compile(`\A(?:Test|"\w+" (?:hook|modifier)|Fixture ".*"|Worker teardown)` +
 			` timeout of \d+ms exceeded|\ATearing down .* exceeded the test timeout`)},
-		{result.Crash, "process_exit", lazy.Compile(`\A(?:Internal error: )?worker process exited unexpectedly`)},
+		{result.Crash, ruleProcessExit, lazy.Compile(`\A(?:Internal error: )?worker process exited unexpectedly`)},
 		{result.Crash, ruleErrorText, lazy.Compile(`\A\w+\.\w+: (?:Navigation failed because page|Page|Target) crashed`)},
 		{result.Setup, ruleErrorText,
 			lazy.Compile(`\AA snapshot (?:doesn't exist|is not provided)|\ATest not found in the worker process`)},
@@ -89,7 +89,7 @@ func (p *PlaywrightFailure) raised() (raised []Exception) {
 		})
 	case "interrupted":
 		raised = []Exception{{
-			Kind: result.NotRun, Rule: "no_result", Message: "Playwright was stopped while this test was running",
+			Kind: result.NotRun, Rule: RuleNoResult, Message: "Playwright was stopped while this test was running",
 		}}
 	}
 	return raised

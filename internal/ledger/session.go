@@ -169,7 +169,7 @@ func (s *Session) settle() {
 }
 
 func (e *entry) endWithError(kind result.Kind, message string) {
-	attempt := result.Attempt{Outcome: result.OutcomeErrored, Kind: kind, Rule: "no_result", Message: message}
+	attempt := result.Attempt{Outcome: result.OutcomeErrored, Kind: kind, Rule: classify.RuleNoResult, Message: message}
 	e.test.Attempts, e.test.Status = append(e.test.Attempts, attempt), result.Errored
 }
 

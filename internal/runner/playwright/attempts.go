@@ -64,7 +64,7 @@ func (s *suite) endStart() {
 	for _, t := range s.tests {
 		if s.stop(t) {
 			cause := classify.Cause{
-				Kind: result.Crash, Rule: "no_result", Message: "Playwright ended while this test was running",
+				Kind: result.Crash, Rule: classify.RuleNoResult, Message: "Playwright ended while this test was running",
 			}
 			if s.launcher.ctx.Err() != nil {
 				cause.Kind = result.NotRun
