@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/org/llm-e2e-action/internal/sys/files"
 	"github.com/org/llm-e2e-action/internal/text/lazy"
 )
 
@@ -73,6 +74,12 @@ func (b *binaries) args(importPath string) []string {
 		return nil
 	}
 	return []string{"-ldflags=" + b.ldflags, "-o=" + b.folder(importPath) + string(filepath.Separator)}
+}
+
+// holds reports whether a package that has run left its binary here. With a folder for each package, the first
+// process of all packages leaves none.
+func (b *binaries) holds(importPath string) bool {
+	return b.shared || files.Exists(filepath.Join(b.folder(importPath), binaryName(importPath)))
 }
 
 func (b *binaries) folder(importPath string) string {

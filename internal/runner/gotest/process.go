@@ -71,7 +71,7 @@ func (p *testProcess) spawn(read func(stdout io.Reader) error) (status int, err 
 	cmd := exec.CommandContext(p.run.ctx, p.run.goPath, p.args...)
 	cmd.Dir, cmd.Env = p.run.dir, p.run.watch.InRound(p.round).Env(p.run.env).With(note.AttemptVariable, strconv.Itoa(p.round))
 	if p.collectsLazily {
-		cmd.Env = process.Env(cmd.Env).With(collectorVariable, lazyCollector)
+		cmd.Env = process.Env(cmd.Env).With(collectorVariable, lazyCollector).With(memoryVariable, lazyMemoryLimit)
 	}
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, interruptDelay
 	cmd.Stderr = io.MultiWriter(p.run.printer.stderr, &p.stderr)
@@ -130,7 +130,8 @@ func (p *testProcess) endPackage(e event) {
 // newProcess prepares a process of some tests of this package alone.
 func (s *suite) newProcess(tests selection, round int) *testProcess {
 	r := s.run
-	collectsLazily := r.lazyRetries && s.processes > 0
+	// The linker would inherit the memory limit, and a large binary needs more.
+	collectsLazily := r.lazyRetries && s.processes > 0 && r.binaries.holds(s.name)
 	extra := slices.Concat(tests.args(), r.coverage.args(), r.binaries.args(s.name), r.wrapperArgs(collectsLazily))
 	return &testProcess{
 		run: r, round: round, collectsLazily: collectsLazily,
